@@ -1,0 +1,13 @@
+//! The record of a compilation, for any VM: phases, steps as reversible deltas, and findings.
+
+mod finding;
+mod model;
+mod recorder;
+mod state;
+mod view;
+
+pub use finding::*;
+pub use model::*;
+pub use recorder::Recorder;
+pub use state::{NodeState, State};
+pub use view::GraphView;

@@ -5,9 +5,11 @@ mod model;
 mod recorder;
 mod state;
 mod view;
+mod view_state;
 
 pub use finding::*;
 pub use model::*;
 pub use recorder::Recorder;
 pub use state::{NodeState, State};
 pub use view::GraphView;
+pub use view_state::*;

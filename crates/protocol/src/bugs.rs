@@ -1,0 +1,72 @@
+//! The catalogue: the story of each bug that can be switched on. The compilers hold only the switch.
+
+use serde::Serialize;
+
+use crate::Vm;
+
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
+pub struct BugInfo {
+    /// Also the name of the bug's gallery entry.
+    pub id: &'static str,
+    pub vm: Vm,
+    pub title: &'static str,
+    /// What goes wrong with the bug on.
+    pub summary: &'static str,
+    /// What the fix decides differently.
+    pub fix: &'static str,
+    /// The public report.
+    pub url: &'static str,
+}
+
+pub const BUGS: &[BugInfo] = &[
+    BugInfo {
+        id: "JDK-8351889",
+        vm: Vm::C2,
+        title: "Base pointers must match",
+        summary: "A Phi of twin casts turns into a third cast just before the twins merge, so the two AddPs of one \
+                  address end up with different bases.",
+        fix: "A Phi waits while a cast among its inputs is still on the worklist.",
+        url: "https://github.com/openjdk/jdk/pull/25386",
+    },
+    BugInfo {
+        id: "JDK-8262831",
+        vm: Vm::C2,
+        title: "should be addp but is Phi",
+        summary: "Store capture takes the address of every load on its slice for an AddP. After a loop is cloned, \
+                  the address of a load from a flat array can be a Phi.",
+        fix: "Capture is refused when such an address is a Phi.",
+        url: "https://github.com/openjdk/valhalla/pull/371",
+    },
+    BugInfo {
+        id: "JDK-8286800",
+        vm: Vm::C2,
+        title: "must always find an LCA",
+        summary: "The dump of a bad graph looks for the common dominator of two nodes in lockstep, and stops when \
+                  either reaches Start. On a lopsided dominator tree its own assert hides the real one.",
+        fix: "Both idom chains are listed in full and compared from Start down.",
+        url: "https://github.com/openjdk/jdk/pull/11015",
+    },
+    BugInfo {
+        id: "OPENJ9-19836",
+        vm: Vm::OpenJ9,
+        title: "_unionPropertyA union is not disjoint",
+        summary: "While an aloadi is being constructed, two predicates claim its shared property slot, and a debug \
+                  build's check counts both.",
+        fix: "A pinning array pointer that lives in the node's extension is not counted.",
+        url: "https://github.com/eclipse-openj9/openj9/issues/19836",
+    },
+    BugInfo {
+        id: "OPENJ9-19849",
+        vm: Vm::OpenJ9,
+        title: "Too many dependencies",
+        summary: "Inline allocation budgets for each register once, but a register that is added and then merged is \
+                  charged twice, so a debug build sees the dependency list overflow.",
+        fix: "The capacity of the list covers the merges too.",
+        url: "https://github.com/eclipse-openj9/openj9/issues/19849",
+    },
+];
+
+/// The bug with this id, in any letter case, or with this bare number as `@bug` gives it.
+pub fn find_bug(id: &str) -> Option<&'static BugInfo> {
+    BUGS.iter().find(|bug| bug.id.eq_ignore_ascii_case(id) || bug.id.rsplit('-').next() == Some(id))
+}

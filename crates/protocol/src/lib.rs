@@ -1,0 +1,24 @@
+//! What the front ends and the engine say to each other, and what links and the gallery store.
+//!
+//! This crate knows no compiler, so the page can use it without shipping one.
+
+mod anchor;
+mod bugs;
+mod gallery;
+mod link;
+mod outcome;
+mod reproducer;
+mod requests;
+mod view;
+
+pub use anchor::*;
+pub use bugs::*;
+pub use gallery::*;
+pub use link::*;
+pub use outcome::*;
+pub use reproducer::*;
+pub use requests::*;
+pub use view::*;
+
+/// The release of the model. Links record it, because seeds and step numbers drift between releases.
+pub const MODEL_VERSION: &str = env!("CARGO_PKG_VERSION");

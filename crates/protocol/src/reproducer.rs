@@ -1,0 +1,155 @@
+//! Every input of a run. Equal reproducers give equal outcomes.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{NodeAnchor, StepAnchor};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Vm {
+    #[default]
+    C2,
+    OpenJ9,
+}
+
+impl Vm {
+    pub const ALL: [Vm; 2] = [Vm::C2, Vm::OpenJ9];
+
+    /// As `--vm` spells it.
+    pub fn id(self) -> &'static str {
+        match self {
+            Vm::C2 => "c2",
+            Vm::OpenJ9 => "openj9",
+        }
+    }
+
+    pub fn from_id(id: &str) -> Option<Vm> {
+        Vm::ALL.into_iter().find(|vm| vm.id().eq_ignore_ascii_case(id))
+    }
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Vm::C2 => "HotSpot C2",
+            Vm::OpenJ9 => "OpenJ9 JIT",
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Reproducer {
+    pub source: String,
+    pub vm: Vm,
+    /// `name`, `Class::name` or `Class::name(descriptor)`. Without it: what the flags name, else `test`, else the hottest.
+    pub method: Option<String>,
+    /// As the JVM spells them, one to an entry. They follow the flags of the chosen `@run` line, and the last one wins.
+    pub flags: Vec<String>,
+    /// Ids of the bugs that are switched on.
+    pub bugs: Vec<String>,
+    /// Which `@run` line of a jtreg header applies, from 0.
+    pub run: u32,
+    /// In the order in which they happen.
+    pub edits: Vec<GraphEdit>,
+}
+
+/// After a step, one input of one node is rewired, and compilation goes on.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GraphEdit {
+    pub after: StepAnchor,
+    pub node: NodeAnchor,
+    pub slot: u32,
+    /// `None` empties the slot.
+    pub input: Option<NodeAnchor>,
+}
+
+const SEED_FLAG: &str = "-XX:StressSeed=";
+const STRESS_FLAG: &str = "-XX:+StressIGVN";
+
+impl Reproducer {
+    pub fn new(source: impl Into<String>) -> Reproducer {
+        Reproducer { source: source.into(), ..Reproducer::default() }
+    }
+
+    /// The stress seed among `flags`.
+    pub fn seed(&self) -> Option<u32> {
+        self.flags.iter().rev().find_map(|flag| flag.strip_prefix(SEED_FLAG)?.parse().ok())
+    }
+
+    /// The run that a sweep tries for `seed`: StressIGVN on, with that seed.
+    pub fn with_seed(&self, seed: u32) -> Reproducer {
+        let mut seeded = self.clone();
+        seeded.flags.retain(|flag| !flag.starts_with(SEED_FLAG) && flag != STRESS_FLAG && flag != "-XX:-StressIGVN");
+        seeded.flags.extend([STRESS_FLAG.to_owned(), format!("{SEED_FLAG}{seed}")]);
+        seeded
+    }
+
+    /// The same run with every bug fixed.
+    pub fn fixed(&self) -> Reproducer {
+        Reproducer { bugs: Vec::new(), ..self.clone() }
+    }
+
+    pub fn has_bug(&self, id: &str) -> bool {
+        self.bugs.iter().any(|bug| bug == id)
+    }
+
+    pub fn set_bug(&mut self, id: &str, on: bool) {
+        self.bugs.retain(|bug| bug != id);
+        if on {
+            self.bugs.push(id.to_owned());
+            self.bugs.sort();
+        }
+    }
+}
+
+/// Splits a line of JVM flags at white space outside quotes, and drops the quotes.
+pub fn split_flags(line: &str) -> Vec<String> {
+    let mut flags = vec![String::new()];
+    let mut quote = None;
+    for c in line.chars() {
+        match quote {
+            Some(open) if c == open => quote = None,
+            None if c == '"' || c == '\'' => quote = Some(c),
+            None if c.is_whitespace() => flags.push(String::new()),
+            _ => flags.last_mut().into_iter().for_each(|flag| flag.push(c)),
+        }
+    }
+    flags.retain(|flag| !flag.is_empty());
+    flags
+}
+
+/// The inverse of [`split_flags`].
+pub fn join_flags(flags: &[String]) -> String {
+    let quoted = |flag: &String| match flag.contains(char::is_whitespace) {
+        true => format!("\"{flag}\""),
+        false => flag.clone(),
+    };
+    flags.iter().map(quoted).collect::<Vec<_>>().join(" ")
+}
+
+/// `STEP:NODE[SLOT]=INPUT`, where `_` as the input empties the slot.
+impl FromStr for GraphEdit {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<GraphEdit, String> {
+        let parts = || {
+            let (place, input) = text.rsplit_once('=')?;
+            let (after, place) = place.rsplit_once(':')?;
+            let (node, slot) = place.trim().strip_suffix(']')?.split_once('[')?;
+            Some((after, node, slot.trim().parse().ok()?, input.trim()))
+        };
+        let (after, node, slot, input) = parts().ok_or("an edit reads STEP:NODE[SLOT]=INPUT, such as 120:57[1]=33")?;
+        let input = (input != "_").then(|| input.parse()).transpose()?;
+        Ok(GraphEdit { after: after.parse()?, node: node.parse()?, slot, input })
+    }
+}
+
+impl fmt::Display for GraphEdit {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        let input = self.input.as_ref().map_or("_".to_owned(), NodeAnchor::to_string);
+        write!(f, "{}:{}[{}]={input}", self.after, self.node, self.slot)
+    }
+}

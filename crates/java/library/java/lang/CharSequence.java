@@ -1,0 +1,6 @@
+package java.lang;
+
+public interface CharSequence {
+    int length();
+    char charAt(int index);
+}

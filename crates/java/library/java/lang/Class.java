@@ -1,0 +1,25 @@
+package java.lang;
+
+public final class Class {
+    private Class() {}
+
+    public native String getName();
+    public native String getSimpleName();
+    public native boolean isArray();
+    public native boolean isInterface();
+    public native boolean isInstance(Object value);
+    public native boolean isAssignableFrom(Class other);
+    public native Class getSuperclass();
+
+    /** Assertions are off, as they are by default in the java launcher. */
+    public boolean desiredAssertionStatus() { return false; }
+
+    public Object cast(Object value) {
+        if (value != null && !isInstance(value)) {
+            throw new ClassCastException("Cannot cast " + value.getClass().getName() + " to " + getName());
+        }
+        return value;
+    }
+
+    public String toString() { return (isInterface() ? "interface " : "class ").concat(getName()); }
+}

@@ -1,0 +1,16 @@
+package java.lang;
+
+public abstract class Enum implements Comparable, java.io.Serializable {
+    private final String name;
+    private final int ordinal;
+
+    protected Enum(String name, int ordinal) {
+        this.name = name;
+        this.ordinal = ordinal;
+    }
+
+    public final String name() { return name; }
+    public final int ordinal() { return ordinal; }
+    public final int compareTo(Object other) { return ordinal - ((Enum) other).ordinal; }
+    public String toString() { return name; }
+}

@@ -1,0 +1,23 @@
+package java.lang;
+
+import java.io.PrintStream;
+
+public final class System {
+    public static final PrintStream out = new PrintStream(false);
+    public static final PrintStream err = new PrintStream(true);
+
+    private System() {}
+
+    public static native void arraycopy(Object src, int srcPos, Object dest, int destPos, int length);
+    public static native int identityHashCode(Object value);
+    public static native void exit(int status);
+
+    /** The clocks count executed bytecodes, so that every run reads the same times. */
+    public static native long nanoTime();
+    public static native long currentTimeMillis();
+
+    public static void gc() {}
+    public static String lineSeparator() { return "\n"; }
+    public static String getProperty(String key) { return null; }
+    public static String getProperty(String key, String fallback) { return fallback; }
+}

@@ -8,6 +8,7 @@ mod link;
 mod liveness;
 mod op;
 mod print;
+mod profile;
 mod program;
 mod types;
 
@@ -16,5 +17,6 @@ pub use ids::{ClassId, FieldId, MethodId, StringId};
 pub use link::{ARRAY_BASE_OFFSET, ARRAY_LENGTH_OFFSET, HEADER_SIZE, KLASS_OFFSET, MIRROR_STATICS_OFFSET};
 pub use liveness::Liveness;
 pub use op::{Arith, Compare, Cond, Constant, InvokeKind, Op};
+pub use profile::{Implicit, MethodProfile, Profile, Site, StaticValue, Threshold};
 pub use program::{Class, Field, Flags, Method, Program, ValueFlavor};
 pub use types::{Base, Kind, Type};

@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Boolean implements Comparable, java.io.Serializable {
+public final class Boolean implements Comparable<Boolean>, java.io.Serializable {
     public static final Boolean TRUE = new Boolean(true);
     public static final Boolean FALSE = new Boolean(false);
 
@@ -10,8 +10,8 @@ public final class Boolean implements Comparable, java.io.Serializable {
 
     public boolean booleanValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Boolean && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Boolean) other).value); }
+    public boolean equals(Object other) { return other instanceof Boolean && compareTo((Boolean) other) == 0; }
+    public int compareTo(Boolean other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public static Boolean valueOf(boolean value) { return value ? TRUE : FALSE; }

@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Byte extends Number implements Comparable {
+public final class Byte extends Number implements Comparable<Byte> {
     public static final byte MIN_VALUE = -128;
     public static final byte MAX_VALUE = 127;
     public static final int SIZE = 8;
@@ -29,8 +29,8 @@ public final class Byte extends Number implements Comparable {
     public float floatValue() { return value; }
     public double doubleValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Byte && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Byte) other).value); }
+    public boolean equals(Object other) { return other instanceof Byte && compareTo((Byte) other) == 0; }
+    public int compareTo(Byte other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public static int hashCode(byte value) { return value; }

@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Character implements Comparable, java.io.Serializable {
+public final class Character implements Comparable<Character>, java.io.Serializable {
     public static final char MIN_VALUE = 0;
     public static final char MAX_VALUE = 0xffff;
     public static final int SIZE = 16;
@@ -32,8 +32,8 @@ public final class Character implements Comparable, java.io.Serializable {
 
     public char charValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Character && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Character) other).value); }
+    public boolean equals(Object other) { return other instanceof Character && compareTo((Character) other) == 0; }
+    public int compareTo(Character other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public static int hashCode(char value) { return value; }

@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Class {
+public final class Class<T> {
     private Class() {}
 
     public native String getName();
@@ -8,17 +8,17 @@ public final class Class {
     public native boolean isArray();
     public native boolean isInterface();
     public native boolean isInstance(Object value);
-    public native boolean isAssignableFrom(Class other);
-    public native Class getSuperclass();
+    public native boolean isAssignableFrom(Class<?> other);
+    public native Class<? super T> getSuperclass();
 
     /** Assertions are off, as they are by default in the java launcher. */
     public boolean desiredAssertionStatus() { return false; }
 
-    public Object cast(Object value) {
+    public T cast(Object value) {
         if (value != null && !isInstance(value)) {
             throw new ClassCastException("Cannot cast " + value.getClass().getName() + " to " + getName());
         }
-        return value;
+        return (T) value;
     }
 
     public String toString() { return (isInterface() ? "interface " : "class ").concat(getName()); }

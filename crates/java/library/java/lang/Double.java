@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Double extends Number implements Comparable {
+public final class Double extends Number implements Comparable<Double> {
     public static final double MIN_VALUE = 4.9e-324;
     public static final double MAX_VALUE = 1.7976931348623157e308;
     public static final int SIZE = 64;
@@ -21,8 +21,8 @@ public final class Double extends Number implements Comparable {
     public float floatValue() { return (float) value; }
     public double doubleValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Double && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Double) other).value); }
+    public boolean equals(Object other) { return other instanceof Double && compareTo((Double) other) == 0; }
+    public int compareTo(Double other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public boolean isNaN() { return isNaN(value); }

@@ -1,6 +1,6 @@
 package java.lang;
 
-public abstract class Enum implements Comparable, java.io.Serializable {
+public abstract class Enum<E extends Enum<E>> implements Comparable<E>, java.io.Serializable {
     private final String name;
     private final int ordinal;
 
@@ -11,6 +11,6 @@ public abstract class Enum implements Comparable, java.io.Serializable {
 
     public final String name() { return name; }
     public final int ordinal() { return ordinal; }
-    public final int compareTo(Object other) { return ordinal - ((Enum) other).ordinal; }
+    public final int compareTo(E other) { return ordinal - other.ordinal(); }
     public String toString() { return name; }
 }

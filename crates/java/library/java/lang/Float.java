@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Float extends Number implements Comparable {
+public final class Float extends Number implements Comparable<Float> {
     public static final float MIN_VALUE = 1.4e-45f;
     public static final float MAX_VALUE = 3.4028235e38f;
     public static final int SIZE = 32;
@@ -21,8 +21,8 @@ public final class Float extends Number implements Comparable {
     public float floatValue() { return value; }
     public double doubleValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Float && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Float) other).value); }
+    public boolean equals(Object other) { return other instanceof Float && compareTo((Float) other) == 0; }
+    public int compareTo(Float other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public boolean isNaN() { return isNaN(value); }

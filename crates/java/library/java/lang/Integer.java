@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Integer extends Number implements Comparable {
+public final class Integer extends Number implements Comparable<Integer> {
     public static final int MIN_VALUE = 0x80000000;
     public static final int MAX_VALUE = 0x7fffffff;
     public static final int SIZE = 32;
@@ -32,8 +32,8 @@ public final class Integer extends Number implements Comparable {
     public float floatValue() { return value; }
     public double doubleValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Integer && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Integer) other).value); }
+    public boolean equals(Object other) { return other instanceof Integer && compareTo((Integer) other) == 0; }
+    public int compareTo(Integer other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public static int compare(int a, int b) { return a < b ? -1 : a == b ? 0 : 1; }

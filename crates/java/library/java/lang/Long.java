@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Long extends Number implements Comparable {
+public final class Long extends Number implements Comparable<Long> {
     public static final long MIN_VALUE = 0x8000000000000000L;
     public static final long MAX_VALUE = 0x7fffffffffffffffL;
     public static final int SIZE = 64;
@@ -32,8 +32,8 @@ public final class Long extends Number implements Comparable {
     public float floatValue() { return value; }
     public double doubleValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Long && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Long) other).value); }
+    public boolean equals(Object other) { return other instanceof Long && compareTo((Long) other) == 0; }
+    public int compareTo(Long other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public static int compare(long a, long b) { return a < b ? -1 : a == b ? 0 : 1; }

@@ -3,7 +3,7 @@ package java.lang;
 public class Object {
     public Object() {}
 
-    public final native Class getClass();
+    public final native Class<?> getClass();
     public native int hashCode();
     protected native Object clone() throws CloneNotSupportedException;
     public final native void notify();

@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class Short extends Number implements Comparable {
+public final class Short extends Number implements Comparable<Short> {
     public static final short MIN_VALUE = -32768;
     public static final short MAX_VALUE = 32767;
     public static final int SIZE = 16;
@@ -32,8 +32,8 @@ public final class Short extends Number implements Comparable {
     public float floatValue() { return value; }
     public double doubleValue() { return value; }
     public int hashCode() { return hashCode(value); }
-    public boolean equals(Object other) { return other instanceof Short && compareTo(other) == 0; }
-    public int compareTo(Object other) { return compare(value, ((Short) other).value); }
+    public boolean equals(Object other) { return other instanceof Short && compareTo((Short) other) == 0; }
+    public int compareTo(Short other) { return compare(value, other.value); }
     public String toString() { return toString(value); }
 
     public static int hashCode(short value) { return value; }

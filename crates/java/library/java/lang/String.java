@@ -1,6 +1,6 @@
 package java.lang;
 
-public final class String implements CharSequence, Comparable, java.io.Serializable {
+public final class String implements CharSequence, Comparable<String>, java.io.Serializable {
     private final char[] value;
 
     public String() { value = new char[0]; }
@@ -43,7 +43,6 @@ public final class String implements CharSequence, Comparable, java.io.Serializa
     public boolean isEmpty() { return value.length == 0; }
     public char charAt(int index) { return value[checkIndex(index, value.length)]; }
     public String toString() { return this; }
-    public int compareTo(Object other) { return compareTo((String) other); }
     public boolean equals(Object other) { return other instanceof String && compareTo((String) other) == 0; }
     public boolean equalsIgnoreCase(String other) { return other != null && toLowerCase().equals(other.toLowerCase()); }
     public boolean contentEquals(CharSequence other) { return equals(other.toString()); }
@@ -57,7 +56,7 @@ public final class String implements CharSequence, Comparable, java.io.Serializa
     public String substring(int from) { return substring(from, value.length); }
     public String substring(int from, int to) { return new String(value, from, to - from); }
     public String replace(char old, char fresh) { return replace(valueOf(old), valueOf(fresh)); }
-    public char[] toCharArray() { return (char[]) value.clone(); }
+    public char[] toCharArray() { return value.clone(); }
 
     public boolean startsWith(String part, int at) {
         if (at < 0 || at > value.length - part.length()) {

@@ -239,8 +239,8 @@ public final class Arrays {
     public static void fill(Object[] a, int from, int to, Object value) {
         if (span(a.length, from, to) > 0) { a[from] = value; fillRange(a, from, to); }
     }
-    public static Object[] copyOf(Object[] a, int length) { return (Object[]) resized(a, 0, length); }
-    public static Object[] copyOfRange(Object[] a, int from, int to) { return (Object[]) resized(a, from, span(Integer.MAX_VALUE, from, to)); }
+    public static <T> T[] copyOf(T[] a, int length) { return (T[]) resized(a, 0, length); }
+    public static <T> T[] copyOfRange(T[] a, int from, int to) { return (T[]) resized(a, from, span(Integer.MAX_VALUE, from, to)); }
     public static boolean equals(Object[] a, Object[] b) {
         if (a == null || b == null || a.length != b.length) return a == b;
         for (int i = 0; i < a.length; i++) if (!Objects.equals(a[i], b[i])) return false;

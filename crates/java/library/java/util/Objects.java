@@ -9,9 +9,9 @@ public final class Objects {
     public static String toString(Object value) { return String.valueOf(value); }
     public static boolean isNull(Object value) { return value == null; }
     public static boolean nonNull(Object value) { return value != null; }
-    public static Object requireNonNull(Object value) { return requireNonNull(value, null); }
+    public static <T> T requireNonNull(T value) { return requireNonNull(value, null); }
 
-    public static Object requireNonNull(Object value, String message) {
+    public static <T> T requireNonNull(T value, String message) {
         if (value == null) {
             throw new NullPointerException(message);
         }

@@ -2,6 +2,7 @@
 
 mod finding;
 mod model;
+pub mod query;
 mod recorder;
 mod state;
 mod view;

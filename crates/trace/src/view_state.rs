@@ -76,7 +76,7 @@ pub struct Filters {
     pub projections: bool,
     #[serde(skip_serializing_if = "is_default")]
     pub traps: bool,
-    /// JVM state, and the bookkeeping edges of the root, of calls and of exits.
+    /// JVM state, what only it uses, and the root.
     #[serde(skip_serializing_if = "is_default")]
     pub state: bool,
     /// Nodes and edges that the step removed are left out.

@@ -1,1 +1,15 @@
+//! Pictures of a trace: which nodes to show, where they go, and the SVG for them.
+//!
+//! A [`Moment`] says what to look at. [`Scene`] filters and folds it, [`layered`] places it, and an [`Easel`] remembers
+//! the places from one step to the next. The resulting [`Picture`] serves both the page and exported files.
 
+mod draw;
+mod easel;
+pub mod layered;
+mod moment;
+mod scene;
+
+pub use draw::{Layer, Marks, Picture, Piece, PieceKey, Rect};
+pub use easel::{Easel, export_svg};
+pub use moment::Moment;
+pub use scene::{Card, Chip, Port, Scene, Wire, category_name, change_name};

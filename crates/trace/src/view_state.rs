@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Category, NodeId, StepId};
+use crate::{Category, Finding, NodeId, StepId, Trace};
 
 /// Every field has a default, so a stored view opens in releases that know more fields.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -115,6 +115,23 @@ impl Colour {
 }
 
 impl ViewState {
+    /// The step that shows; `None` only for an empty trace.
+    pub fn step_in(&self, trace: &Trace, finding: Option<&Finding>) -> Option<StepId> {
+        let last = trace.last_step()?;
+        Some(self.step.or(finding.and_then(|finding| finding.step)).unwrap_or(last).min(last))
+    }
+
+    /// The view without the steps and nodes that this trace lacks.
+    pub fn fitted_to(&self, trace: &Trace) -> ViewState {
+        let mut view = self.clone();
+        view.since = self.since.min(trace.last_step());
+        for nodes in [&mut view.selected, &mut view.extracted, &mut view.hidden] {
+            nodes.retain(|node| node.index() < trace.nodes.len());
+        }
+        view.colours.retain(|(node, _)| node.index() < trace.nodes.len());
+        view
+    }
+
     /// Every node that the view names, for whoever must carry them over to another run.
     pub fn nodes_mut(&mut self) -> impl Iterator<Item = &mut NodeId> {
         let painted = self.colours.iter_mut().map(|(node, _)| node);

@@ -36,9 +36,8 @@ pub fn search(trace: &Trace, query: &str) -> Vec<Hit> {
         }
     }
     let words = query.trim().to_lowercase();
-    let named = |&phase: &usize| {
-        words.parse::<u32>().is_err() && trace.phases[phase].name.to_lowercase().contains(&words)
-    };
+    let named =
+        |&phase: &usize| words.parse::<u32>().is_err() && trace.phases[phase].name.to_lowercase().contains(&words);
     nodes.into_iter().chain((0..trace.phases.len()).filter(named).map(Hit::Phase)).chain(steps).collect()
 }
 
@@ -46,7 +45,12 @@ enum Term {
     Number(u32),
     Line(u32),
     /// Which kinds, rules and texts hold the word, by id. A list is empty where the word is not looked for.
-    Word { kinds: Vec<bool>, rules: Vec<bool>, labels: Vec<bool>, types: Vec<bool> },
+    Word {
+        kinds: Vec<bool>,
+        rules: Vec<bool>,
+        labels: Vec<bool>,
+        types: Vec<bool>,
+    },
 }
 
 impl Term {

@@ -49,7 +49,8 @@ impl Flow {
                 Role::Merge | Role::LoopHead => 1..u32::MAX,
                 _ => 0..1,
             };
-            for (_, from) in graph.inputs(node).filter(|&(slot, from)| slots.contains(&slot) && graph.is_control(from)) {
+            for (_, from) in graph.inputs(node).filter(|&(slot, from)| slots.contains(&slot) && graph.is_control(from))
+            {
                 flow.entries[node.index()].predecessors.push(from);
                 flow.entries[from.index()].successors.push(node);
             }

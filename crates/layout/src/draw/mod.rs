@@ -1,0 +1,143 @@
+//! A picture as keyed pieces of SVG. The page patches the pieces that changed; a file is all of them in a row.
+
+pub mod blocks;
+pub mod graph;
+mod marks;
+
+use std::fmt::{self, Write};
+
+pub use marks::Marks;
+
+/// The page loads this same sheet.
+const STYLES: &str = include_str!("picture.css");
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Rect {
+    pub left: i32,
+    pub top: i32,
+    pub right: i32,
+    pub bottom: i32,
+}
+
+impl Rect {
+    pub fn sized(left: i32, top: i32, width: i32, height: i32) -> Rect {
+        Rect { left, top, right: left + width, bottom: top + height }
+    }
+
+    pub fn width(self) -> i32 {
+        self.right - self.left
+    }
+
+    pub fn height(self) -> i32 {
+        self.bottom - self.top
+    }
+
+    pub fn union(self, other: Rect) -> Rect {
+        Rect {
+            left: self.left.min(other.left),
+            top: self.top.min(other.top),
+            right: self.right.max(other.right),
+            bottom: self.bottom.max(other.bottom),
+        }
+    }
+
+    pub fn grown(self, by: i32) -> Rect {
+        Rect { left: self.left - by, top: self.top - by, right: self.right + by, bottom: self.bottom + by }
+    }
+
+    pub fn meets(self, other: Rect) -> bool {
+        self.left < other.right && other.left < self.right && self.top < other.bottom && other.top < self.bottom
+    }
+}
+
+/// From the back to the front.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Layer {
+    Frames,
+    Wires,
+    Boxes,
+}
+
+/// The same from one picture to the next.
+pub type PieceKey = (Layer, [u32; 3]);
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Piece {
+    pub key: PieceKey,
+    /// Where the markup's origin goes.
+    pub at: (i32, i32),
+    pub area: Rect,
+    pub class: String,
+    /// Elements that stand for a node carry `data-node`; those for an edge, `data-user` and `data-slot`.
+    pub markup: String,
+}
+
+impl Piece {
+    pub fn transform(&self) -> String {
+        format!("translate({} {})", self.at.0, self.at.1)
+    }
+}
+
+impl fmt::Display for Piece {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, r#"<g class="{}""#, self.class)?;
+        if self.key.0 == Layer::Boxes {
+            write!(f, r#" transform="{}""#, self.transform())?;
+        }
+        write!(f, ">{}</g>", self.markup)
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Picture {
+    /// In the order of their layers.
+    pub pieces: Vec<Piece>,
+    /// Where the nodes are that the step is about, the foremost first.
+    pub subjects: Vec<Rect>,
+    pub selection: Vec<Rect>,
+    /// How many of the graph's nodes show, and how many it has.
+    pub census: (usize, usize),
+}
+
+impl Picture {
+    pub fn bounds(&self) -> Rect {
+        self.pieces.iter().map(|piece| piece.area).reduce(Rect::union).unwrap_or_default()
+    }
+
+    /// A file of its own, in the light colours.
+    pub fn to_svg(&self, title: &str) -> String {
+        let frame = self.bounds().grown(20);
+        let (x, y, width, height) = (frame.left, frame.top, frame.width(), frame.height());
+        let mut svg = format!(
+            r#"<svg xmlns="http://www.w3.org/2000/svg" class="picture" width="{width}" height="{height}" viewBox="{x} {y} {width} {height}">"#
+        );
+        _ = write!(svg, "<title>{}</title><style>{}</style>", Escaped(title), light_styles());
+        _ = writeln!(svg, r#"<rect class="paper" x="{x}" y="{y}" width="{width}" height="{height}"/>"#);
+        self.pieces.iter().for_each(|piece| _ = writeln!(svg, "{piece}"));
+        svg + "</svg>\n"
+    }
+}
+
+/// Image viewers know neither CSS variables nor `light-dark()`, so the colours are filled in.
+fn light_styles() -> String {
+    let (palette, rules) = STYLES.split_once('}').unwrap_or_default();
+    let colours = palette.lines().filter_map(|line| line.trim().split_once(": light-dark("));
+    colours.fold(rules.to_owned(), |rules, (name, both)| {
+        rules.replace(&format!("var({name})"), both.split(',').next().unwrap_or_default())
+    })
+}
+
+/// Text that stays text in XML.
+struct Escaped<'a>(&'a str);
+
+impl fmt::Display for Escaped<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        self.0.chars().try_for_each(|letter| match letter {
+            '<' => f.write_str("&lt;"),
+            '>' => f.write_str("&gt;"),
+            '&' => f.write_str("&amp;"),
+            '\0'..='\u{1f}' | '\u{fffe}' | '\u{ffff}' => f.write_char('\u{fffd}'),
+            _ => f.write_char(letter),
+        })
+    }
+}

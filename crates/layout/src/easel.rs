@@ -1,0 +1,62 @@
+//! Draws one moment after another, and remembers where things stood.
+
+use tidepool_trace::query::{Diff, History};
+use tidepool_trace::{Filters, Finding, Mode, NodeId, Scope, Trace, ViewState};
+
+use crate::layered::{Diagram, Layout};
+use crate::{Marks, Moment, Picture, Scene, draw};
+
+/// Belongs to one trace.
+#[derive(Clone, Debug, Default)]
+pub struct Easel {
+    /// Places carry over only while these settings stay the same.
+    settings: Option<(Mode, Scope, Filters)>,
+    diagram: Diagram,
+    layout: Layout,
+}
+
+impl Easel {
+    pub fn draw(&mut self, moment: Moment, marks: &Marks) -> Picture {
+        let view = moment.view;
+        if matches!(view.mode, Mode::Blocks | Mode::Loops) {
+            return draw::blocks::draw(&moment, marks);
+        }
+        let scene = Scene::new(moment);
+        let diagram = scene.diagram();
+        let settings = Some((view.mode.clone(), view.scope, Filters { no_removed: false, ..view.filters.clone() }));
+        if settings != self.settings {
+            self.layout = Layout::new(&diagram);
+        } else if diagram != self.diagram {
+            self.layout = self.layout.next(&diagram);
+        }
+        (self.settings, self.diagram) = (settings, diagram);
+        draw::graph::draw(&moment, &scene, &self.layout, marks)
+    }
+
+    /// The next picture is laid out from scratch.
+    pub fn tidy(&mut self) {
+        self.settings = None;
+    }
+
+    /// Moves a card by this much, or as nearly as there is room.
+    pub fn drag(&mut self, node: NodeId, (right, down): (i32, i32)) {
+        if let Some(spot) = self.layout.spot(node.0) {
+            self.layout = self.layout.drag(&self.diagram, node.0, spot.left + right, spot.top() + down);
+        }
+    }
+
+    /// The last picture's diagram and places.
+    pub fn placed(&self) -> (&Diagram, &Layout) {
+        (&self.diagram, &self.layout)
+    }
+}
+
+/// The view as an SVG file. Views that are not pictures give the graph.
+pub fn export_svg(trace: &Trace, finding: Option<&Finding>, view: &ViewState) -> String {
+    let view = &view.fitted_to(trace);
+    let Some(step) = view.step_in(trace, finding) else { return Picture::default().to_svg("An empty trace") };
+    let mut diff = Diff::new(trace);
+    diff.seek(trace, view.since, step);
+    let moment = Moment { trace, history: &History::new(trace), finding, view, step, diff: &diff };
+    Easel::default().draw(moment, &Marks::new(&moment)).to_svg(&moment.title())
+}

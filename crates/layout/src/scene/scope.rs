@@ -1,0 +1,72 @@
+//! Chooses the cards that are in the picture.
+
+use std::collections::BTreeSet;
+
+use tidepool_trace::{NodeId, Scope};
+
+use super::sea::{Form, Sea};
+use crate::Moment;
+
+/// A neighbourhood smaller than this takes in one more ring of inputs.
+const SPARSE: usize = 10;
+/// A node's users join the picture only if there are no more than this.
+const MAX_USERS: usize = 6;
+
+/// The nodes that show whatever the filters say.
+pub fn wanted(moment: &Moment) -> Vec<NodeId> {
+    let view = moment.view;
+    let blamed = moment.blamed().iter().filter(|_| moment.shows_finding());
+    view.selected.iter().chain(&view.extracted).chain(blamed).copied().chain(moment.protagonists()).collect()
+}
+
+/// The nodes that the picture is about, and that the camera should keep in sight.
+pub fn subjects(moment: &Moment) -> Vec<NodeId> {
+    let changes = &moment.diff.changes;
+    let mut nodes = Vec::new();
+    if moment.shows_finding() {
+        nodes.extend(moment.blamed());
+    }
+    let at_rest = moment.view.step.is_none() && moment.view.since.is_none() && moment.finding.is_none();
+    if !at_rest && (nodes.is_empty() || changes.len() <= SPARSE) {
+        nodes.extend(moment.protagonists().chain(changes.keys().copied()));
+    }
+    nodes
+}
+
+pub fn cards(sea: &Sea) -> BTreeSet<NodeId> {
+    let (moment, view) = (&sea.moment, sea.moment.view);
+    let to_cards = |nodes: &mut dyn Iterator<Item = NodeId>| nodes.filter_map(|node| sea.card_of(node)).collect();
+    let core: BTreeSet<NodeId> = to_cards(&mut subjects(moment).into_iter());
+    let mut cards = match view.scope {
+        Scope::Extracted => BTreeSet::new(),
+        Scope::Step if !core.is_empty() => neighbourhood(sea, core),
+        Scope::Step if subjects(moment).iter().any(|&node| sea.form(node) == Form::Inlined) => BTreeSet::new(),
+        Scope::Step | Scope::Whole => to_cards(&mut sea.nodes.iter().copied()),
+    };
+    let extracted = moment.history.family(&view.extracted, moment.step);
+    cards.append(&mut to_cards(&mut extracted.into_iter().chain(view.selected.iter().copied())));
+    cards.retain(|node| !view.hidden.contains(node));
+    cards
+}
+
+fn neighbourhood(sea: &Sea, core: BTreeSet<NodeId>) -> BTreeSet<NodeId> {
+    let with_inputs = |cards: &BTreeSet<NodeId>| -> BTreeSet<NodeId> {
+        let inputs = cards.iter().flat_map(|&node| sea.inputs(node)).filter_map(|edge| sea.card_of(edge.source));
+        inputs.chain(cards.iter().copied()).collect()
+    };
+    let mut cards = with_inputs(&core);
+    let wider = with_inputs(&cards);
+    if cards.len() < SPARSE && wider.len() < 2 * SPARSE {
+        cards = wider;
+    }
+    let moment = &sea.moment;
+    let blamed = moment.blamed().iter().copied().filter(|_| moment.shows_finding()).take(SPARSE);
+    for lead in moment.protagonists().chain(blamed).filter_map(|node| sea.card_of(node)) {
+        let uses = sea.edges.iter().filter(|edge| sea.card_of(edge.source) == Some(lead));
+        let users: BTreeSet<NodeId> = uses.filter_map(|edge| sea.card_of(edge.user)).collect();
+        if users.len() <= MAX_USERS {
+            cards.extend(users);
+        }
+    }
+    cards
+}

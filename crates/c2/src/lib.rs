@@ -1,1 +1,26 @@
+//! A model of HotSpot's C2: parsing to a sea of nodes, and the optimizer up to the final graph check.
 
+mod compile;
+mod escape;
+mod gvn;
+pub mod ir;
+mod loops;
+mod options;
+mod parse;
+mod rules;
+mod stop;
+pub mod types;
+pub mod verify;
+
+pub use compile::{Compilation, compile, compile_observed};
+pub use options::{Bug, Edit, FlagError, Flags, Options};
+pub use stop::{Res, Stop, crash_header};
+
+/// The VM and configuration that the model follows.
+pub const IMITATES: &str = "HotSpot 17.0.15, fastdebug, compressed oops, serial gc, linux-amd64";
+
+/// Every author of a step, for the rule reference.
+pub fn rules() -> Vec<ir::Label> {
+    let passes = [parse::LABELS, gvn::LABELS, escape::LABELS, loops::LABELS, compile::LABELS];
+    passes.into_iter().flatten().copied().chain(rules::labels()).collect()
+}

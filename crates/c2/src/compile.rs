@@ -1,0 +1,170 @@
+//! `Compile::Optimize`: the order of the phases.
+
+use tidepool_bytecode::{MethodId, Profile, Program};
+use tidepool_trace::{Finding, StepId, Trace};
+
+use crate::ir::{Graph, Ir, Label, NONE, Observer};
+use crate::loops::{self, Mode};
+use crate::{Options, Res, Stop, escape, parse, verify};
+
+const FORGET_PROFILE: Label = Label::new(
+    "remove-speculative-types",
+    "Compile::remove_speculative_types",
+    "Inlining is over, so what the profile suggested about classes is dropped from the types.",
+);
+const STOPPED: Label = Label::new("assert-fails", "report_vm_error", "An assert fails, and the VM would stop here.");
+
+pub(crate) const LABELS: &[Label] = &[FORGET_PROFILE, STOPPED];
+
+pub struct Compilation<'a> {
+    /// Present if `Options::record` was set.
+    pub trace: Option<Trace>,
+    pub finding: Option<Finding>,
+    /// Why C2 gave up on the method.
+    pub bailout: Option<String>,
+    /// Why a graph edit could not be made.
+    pub bad_edit: Option<String>,
+    /// What `-XX:+TraceLoopOpts` printed.
+    pub log: String,
+    /// The graph as the compilation left it.
+    pub graph: Ir<'a>,
+    pub steps: u32,
+}
+
+pub fn compile<'a>(
+    program: &'a Program,
+    method: MethodId,
+    profile: Option<&Profile>,
+    options: &Options,
+) -> Compilation<'a> {
+    run(Graph::new(program, method, profile, options, None), program)
+}
+
+/// `compile`, showing `observer` the graph after each step.
+pub fn compile_observed<'a>(
+    program: &'a Program,
+    method: MethodId,
+    profile: Option<&Profile>,
+    options: &Options,
+    observer: Observer,
+) -> Compilation<'a> {
+    let mut shorter = |ir: &Ir, step: StepId, label: &Label| observer(ir, step, label);
+    run(Graph::new(program, method, profile, options, Some(&mut shorter)), program)
+}
+
+fn run<'a>(g: Graph, program: &'a Program) -> Compilation<'a> {
+    let mut driver = Driver { passes_left: g.flags().loop_opts_count, g, phase: "" };
+    let (mut finding, mut bailout, mut bad_edit) = (None, None, None);
+    let stop = driver.optimize().err();
+    let Driver { mut g, phase, .. } = driver;
+    match stop.clone() {
+        Some(Stop::Assert(failed)) => {
+            let subject = failed.nodes.first().map_or(NONE, |&node| node.into());
+            g.because(|_| failed.message.clone());
+            g.remark(&STOPPED, subject, subject);
+            finding = Some(Finding { step: Some(StepId(g.step_count() - 1)), ..*failed });
+        }
+        Some(Stop::Bailout(reason)) => bailout = Some(reason),
+        Some(Stop::BadEdit(reason)) => bad_edit = Some(reason),
+        None => bad_edit = g.edits_left().first().map(|edit| format!("no IGVN follows step {}", edit.after_step)),
+    }
+    if stop.is_some() {
+        g.end_phase(phase, false);
+    }
+    let (trace, log, steps) = (g.take_trace(), std::mem::take(&mut g.log), g.step_count());
+    if let Some((trace, finding)) = trace.as_ref().zip(finding.as_mut()) {
+        finding.cause = finding.cause.or_else(|| verify::cause(trace, finding));
+    }
+    Compilation { trace, finding, bailout, bad_edit, log, graph: g.into_ir().rebind(program), steps }
+}
+
+struct Driver<'a> {
+    g: Graph<'a>,
+    /// The phase that is running.
+    phase: &'static str,
+    passes_left: u32,
+}
+
+impl<'a> Driver<'a> {
+    fn optimize(&mut self) -> Res<()> {
+        self.phase("After Parsing", true, |g| {
+            parse::parse(g)?;
+            g.remove_useless();
+            Ok(())
+        })?;
+        self.phase("Iter GVN 1", true, |g| {
+            g.start_iterating();
+            g.igvn()
+        })?;
+        self.phase("Remove speculative types", false, remove_speculative_types)?;
+        self.escape_analysis()?;
+        self.first_loop_passes()?;
+        self.phase("PhaseCCP 1", true, Graph::ccp)?;
+        self.phase("Iter GVN 2", true, Graph::igvn)?;
+        while self.g.major_progress && self.passes_left > 0 {
+            self.loop_pass("PhaseIdealLoop iterations", Mode::Default)?;
+        }
+        self.phase("Verify loops", false, |g| loops::optimize(g, Mode::Verify))?;
+        self.phase("Post loop opts IGVN", false, |g| {
+            g.major_progress = false;
+            g.end_loop_opts();
+            g.igvn()
+        })?;
+        self.phase("Optimize finished", true, verify::final_graph)
+    }
+
+    fn phase(&mut self, name: &'static str, dumped: bool, work: impl FnOnce(&mut Graph<'a>) -> Res<()>) -> Res<()> {
+        self.phase = name;
+        work(&mut self.g)?;
+        self.g.check()?;
+        self.g.end_phase(name, dumped);
+        Ok(())
+    }
+
+    /// The real VM dumps a loop pass only if it leaves major progress set.
+    fn loop_pass(&mut self, name: &'static str, mode: Mode) -> Res<()> {
+        self.phase = name;
+        self.passes_left = self.passes_left.saturating_sub(1);
+        loops::optimize(&mut self.g, mode)?;
+        self.g.check()?;
+        self.g.end_phase(name, self.g.major_progress);
+        Ok(())
+    }
+
+    fn escape_analysis(&mut self) -> Res<()> {
+        if !self.g.flags().do_escape_analysis || !escape::has_candidates(&self.g) {
+            return Ok(());
+        }
+        if self.g.has_loops {
+            self.loop_pass("PhaseIdealLoop before EA", Mode::MaxUnroll)?;
+            self.passes_left = self.g.flags().loop_opts_count;
+        }
+        self.phase = "After Escape Analysis";
+        escape::optimize(&mut self.g)
+    }
+
+    fn first_loop_passes(&mut self) -> Res<()> {
+        if self.passes_left == 0 || !(self.g.has_loops || self.g.has_split_ifs) {
+            return Ok(());
+        }
+        self.loop_pass("PhaseIdealLoop 1", Mode::Default)?;
+        for name in ["PhaseIdealLoop 2", "PhaseIdealLoop 3"] {
+            if self.g.major_progress && self.passes_left > 0 {
+                self.loop_pass(name, Mode::SkipSplitIf)?;
+            }
+        }
+        self.phase("Verify loops", false, |g| loops::optimize(g, Mode::Verify))
+    }
+}
+
+fn remove_speculative_types(g: &mut Graph) -> Res<()> {
+    let speculates = |&node: &_| g.ty(node) != g.ty(node).without_speculation();
+    let nodes: Vec<_> = g.nodes().filter(speculates).collect();
+    for &node in &nodes {
+        g.set_shape(node, g.shape(node).typed(g.own(node).without_speculation()));
+        g.set_ty(node, g.ty(node).without_speculation());
+        g.enqueue(node);
+    }
+    g.step(&FORGET_PROFILE, NONE, NONE);
+    g.igvn()
+}

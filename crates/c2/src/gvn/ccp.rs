@@ -1,0 +1,106 @@
+//! Conditional constant propagation: assume that nothing is reachable, and widen types only as the graph demands.
+
+use super::worklist::Worklist;
+use crate::Res;
+use crate::ir::{Graph, Label, NONE, Node, Op, ROOT, Stage, TOP};
+use crate::types::Ty;
+
+pub const ANALYZE: Label = Label::new(
+    "ccp-types",
+    "PhaseCCP::analyze",
+    "Every type starts at top and widens only as far as reachable code requires. This sees through loops.",
+);
+pub const REPLACE: Label =
+    Label::new("ccp-constant", "PhaseCCP::transform_once", "CCP found that the node has one value, or none.");
+
+impl Graph<'_> {
+    pub fn ccp(&mut self) -> Res<()> {
+        self.remove_useless();
+        let before: Vec<(Node, Ty)> = self.nodes().map(|node| (node, self.ty(node))).collect();
+        self.stage = Stage::Propagating;
+        self.propagate(&before);
+        self.stage = Stage::Iterative;
+
+        let mut single = Vec::new();
+        let mut changed = 0;
+        for &(node, old) in before.iter().filter(|(node, _)| !matches!(*node, ROOT | TOP)) {
+            // Widening may overshoot what IGVN had proved.
+            let ty = self.ty(node).filter(old, self.program);
+            self.assume_ty(node, ty);
+            if ty != old {
+                changed += 1;
+                self.restyle(node);
+            }
+            if ty.is_singleton() && !self.is_con(node) {
+                single.push(node);
+            } else if !self.is_con(node) {
+                let (op, own) = (self.op(node), self.own(node));
+                self.prove(node, ty);
+                let tested = op.is_if() || op.is_region() || matches!(op, Op::Conv2B | Op::Opaque1 | Op::Opaque2);
+                if tested || ty != own {
+                    self.enqueue(node);
+                }
+            }
+        }
+        self.because(|_| format!("{changed} nodes get a new type."));
+        self.step(&ANALYZE, NONE, NONE);
+        self.replace_singletons(&single);
+        self.check()
+    }
+
+    fn propagate(&mut self, nodes: &[(Node, Ty)]) {
+        let mut list = Worklist::default();
+        list.admit(Node(self.limit() as u32));
+        for &(node, _) in nodes {
+            self.assume_ty(node, Ty::Top);
+        }
+        list.push(ROOT);
+        let mut distant = Vec::new();
+        // The notifications are not all that Value looks through, so a last sweep makes sure of the fixed point.
+        while let Some(node) = list.pop().or_else(|| self.first_unsettled(nodes, &mut list)) {
+            let ty = self.value(node).meet(self.ty(node), self.program);
+            if ty == self.ty(node) {
+                continue;
+            }
+            self.assume_ty(node, ty);
+            for &user in self.users(node) {
+                distant.push(user);
+                self.distant_users(node, user, &mut distant);
+                // A path that comes alive changes Phis though their Region's type stays the same.
+                if self.op(user).is_region() && user != ROOT {
+                    distant.extend(self.users(user));
+                }
+            }
+            for user in distant.drain(..) {
+                list.push(user);
+            }
+        }
+    }
+
+    fn first_unsettled(&self, nodes: &[(Node, Ty)], list: &mut Worklist) -> Option<Node> {
+        for &(node, _) in nodes {
+            if !self.value(node).within(self.ty(node), self.program) {
+                list.push(node);
+            }
+        }
+        list.pop()
+    }
+
+    /// Dead nodes go in one step, since the graph makes no sense with only some of them gone.
+    fn replace_singletons(&mut self, nodes: &[Node]) {
+        let (dead, constant): (Vec<Node>, Vec<Node>) = nodes.iter().partition(|&&node| self.is_dead(node));
+        for &node in &dead {
+            self.replace_node(node, TOP);
+        }
+        self.because(|_| format!("{} nodes can never be reached or have a value.", dead.len()));
+        self.step(&REPLACE, NONE, NONE);
+        for node in constant {
+            if self.is_alive(node) {
+                let constant = self.con(self.ty(node));
+                self.because(|g| format!("{} is always {}.", g.title(node), g.ty(node).text(g.program)));
+                self.replace_node(node, constant);
+                self.step(&REPLACE, node, constant);
+            }
+        }
+    }
+}

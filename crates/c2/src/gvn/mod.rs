@@ -1,0 +1,84 @@
+//! Value numbering, and the two drivers of the rules: once on each new node, and iteratively over a worklist.
+
+mod ccp;
+mod iterate;
+mod notify;
+mod remove;
+mod table;
+mod transform;
+mod worklist;
+
+use rustc_hash::FxHashMap;
+
+use crate::ir::{Label, Node, Op};
+use crate::types::Ty;
+
+pub(crate) const LABELS: &[Label] = &[
+    transform::BUILD,
+    transform::NARROW_TYPE,
+    transform::FOLD,
+    transform::DEAD,
+    transform::NUMBER,
+    iterate::UNUSED,
+    iterate::SHUFFLE,
+    iterate::EDIT,
+    remove::USELESS,
+    ccp::ANALYZE,
+    ccp::REPLACE,
+];
+
+pub(crate) struct Gvn {
+    table: table::Table,
+    worklist: worklist::Worklist,
+    constants: FxHashMap<Ty, Node>,
+    /// How many rules are running, one inside the other.
+    depth: u32,
+    /// Whether IGVN is working through its list.
+    running: bool,
+    /// Nodes that the running rules made, or that lost a user of this op. They are looked at when the step ends, so
+    /// that no rule has a node die in its hands.
+    loose: Vec<(Node, Op)>,
+    /// Set by a rule that wants no later Ideal rule to see its node this time.
+    ideal_over: bool,
+    /// The decision of a rule that changed nothing, to be shown as a step.
+    decision: Option<&'static Label>,
+    /// Nodes to look at again when loop optimizations are over.
+    after_loop_opts: Vec<Node>,
+    /// How many of the user's graph edits are done.
+    edits_done: usize,
+    random: u32,
+}
+
+impl Gvn {
+    pub fn new(seed: u32) -> Gvn {
+        Gvn {
+            table: Default::default(),
+            worklist: Default::default(),
+            constants: Default::default(),
+            depth: 0,
+            running: false,
+            loose: Vec::new(),
+            ideal_over: false,
+            decision: None,
+            after_loop_opts: Vec::new(),
+            edits_done: 0,
+            random: seed,
+        }
+    }
+
+    pub fn admit(&mut self, node: Node) {
+        self.table.admit(node);
+        self.worklist.admit(node);
+        self.lost_user(node, Op::None);
+    }
+
+    pub fn lost_user(&mut self, node: Node, user: Op) {
+        if self.depth > 0 {
+            self.loose.push((node, user));
+        }
+    }
+
+    pub fn is_nested(&self) -> bool {
+        self.depth > 1
+    }
+}

@@ -1,0 +1,133 @@
+//! IGVN's worklist: neither stack nor queue, but an array without duplicates that a cursor sweeps round.
+
+use tidepool_trace::Event;
+
+use crate::ir::{Graph, NONE, Node, TOP};
+
+#[derive(Default)]
+pub(super) struct Worklist {
+    nodes: Vec<Node>,
+    /// Each queued node's position.
+    positions: Vec<Option<u32>>,
+    cursor: usize,
+}
+
+impl Worklist {
+    pub fn admit(&mut self, node: Node) {
+        self.positions.resize(node.index() + 1, None);
+    }
+
+    /// Whether the node was new to the list.
+    pub fn push(&mut self, node: Node) -> bool {
+        let position = &mut self.positions[node.index()];
+        let fresh = position.is_none();
+        if fresh {
+            *position = Some(self.nodes.len() as u32);
+            self.nodes.push(node);
+        }
+        fresh
+    }
+
+    /// The node that `pop` would take.
+    fn advance(&mut self) -> Option<Node> {
+        if self.cursor >= self.nodes.len() {
+            self.cursor = 0;
+        }
+        let node = *self.nodes.get(self.cursor)?;
+        self.cursor += usize::from(self.nodes.len() > 1);
+        Some(node)
+    }
+
+    /// Gives the position that the node had; the last entry moves there.
+    fn remove(&mut self, node: Node) -> Option<u32> {
+        let at = self.positions[node.index()].take()?;
+        self.nodes.swap_remove(at as usize);
+        if let Some(moved) = self.nodes.get(at as usize) {
+            self.positions[moved.index()] = Some(at);
+        }
+        Some(at)
+    }
+
+    pub fn pop(&mut self) -> Option<Node> {
+        let node = self.advance()?;
+        self.remove(node);
+        Some(node)
+    }
+
+    fn swap(&mut self, a: usize, b: usize) {
+        self.nodes.swap(a, b);
+        for at in [a, b] {
+            self.positions[self.nodes[at].index()] = Some(at as u32);
+        }
+    }
+}
+
+impl Graph<'_> {
+    /// Puts a node on the worklist; while parsing, on the list for the first IGVN.
+    pub fn enqueue(&mut self, node: Node) {
+        self.enqueue_for(node, NONE);
+    }
+
+    /// `enqueue`, naming the node whose change calls for it.
+    pub fn enqueue_for(&mut self, node: Node, cause: Node) {
+        if node != TOP && self.is_alive(node) && self.gvn.worklist.push(node) {
+            self.record_aside(Event::Enqueue { node: node.into(), cause: cause.some().map(Into::into) });
+        }
+    }
+
+    pub fn is_queued(&self, node: Node) -> bool {
+        self.gvn.worklist.positions[node.index()].is_some()
+    }
+
+    pub fn queued(&self) -> &[Node] {
+        &self.gvn.worklist.nodes
+    }
+
+    pub fn dequeue(&mut self, node: Node) {
+        if let Some(at) = self.gvn.worklist.remove(node) {
+            self.record_aside(Event::Dequeue { node: node.into(), at });
+        }
+    }
+
+    pub(super) fn next_queued(&mut self) -> Option<Node> {
+        let node = self.gvn.worklist.advance()?;
+        self.dequeue(node);
+        Some(node)
+    }
+
+    /// HotSpot's `os::next_random`.
+    pub(crate) fn random(&mut self) -> u32 {
+        self.gvn.random = (u64::from(self.gvn.random) * 16807 % 0x7fff_ffff) as u32;
+        self.gvn.random
+    }
+
+    pub(super) fn shuffle_worklist(&mut self) {
+        for a in (1..self.queued().len() as u32).rev() {
+            let b = self.random() % (a + 1);
+            self.gvn.worklist.swap(a as usize, b as usize);
+            self.record_aside(Event::Shuffle { a, b });
+        }
+    }
+
+    /// Takes a dying node out of the table and off the worklist.
+    pub(crate) fn forget(&mut self, node: Node) {
+        self.unhash(node);
+        self.dequeue(node);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_cursor_sweeps_and_the_last_entry_fills_the_hole() {
+        let mut list = Worklist::default();
+        list.admit(Node(9));
+        for index in [1, 2, 3, 2, 4, 5] {
+            list.push(Node(index));
+        }
+        let order: Vec<u32> = std::iter::from_fn(|| list.pop()).map(|node| node.0).collect();
+        assert_eq!(order, [1, 2, 3, 5, 4]);
+    }
+}

@@ -1,0 +1,26 @@
+//! The sea of nodes. `Ir` is the graph to read; `Graph` is the one editor of it, and keeps the record.
+
+mod build;
+mod call;
+mod dump;
+mod editor;
+mod graph;
+mod journal;
+mod kinds;
+mod loop_info;
+mod node;
+mod op;
+mod query;
+mod site;
+mod slice;
+pub mod slot;
+
+pub use call::*;
+pub use editor::{Graph, Stage};
+pub use graph::Ir;
+pub use journal::{Label, Observer};
+pub use loop_info::*;
+pub use node::{Branch, Dependency, NONE, Node, ROOT, Shape, TOP};
+pub use op::{Access, Barrier, Cast, Compare, Num, Op, Test};
+pub use site::{Site, SiteId};
+pub use slice::{Slice, SliceKey};

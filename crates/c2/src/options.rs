@@ -1,0 +1,117 @@
+//! What a compilation is asked to do: flags, bugs switched on, and edits to the graph.
+
+use tidepool_bytecode::MethodId;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub flags: Flags,
+    pub bugs: Vec<Bug>,
+    /// Whether to keep a trace. Step numbers are the same either way.
+    pub record: bool,
+    /// In the order of their steps.
+    pub edits: Vec<Edit>,
+    /// From `-XX:CompileCommand=inline`.
+    pub force_inline: Vec<MethodId>,
+    /// From `-XX:CompileCommand=dontinline` and `exclude`, and what `compileonly` leaves out.
+    pub dont_inline: Vec<MethodId>,
+}
+
+/// After step `after_step`, input `slot` of the node numbered `node` becomes the node numbered `input`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub after_step: u32,
+    pub node: u32,
+    pub slot: u32,
+    pub input: u32,
+}
+
+/// Each is consulted only where its real fix was made.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Bug {
+    Jdk8351889,
+    Jdk8262831,
+    Jdk8286800,
+}
+
+impl Bug {
+    pub const ALL: [Bug; 3] = [Bug::Jdk8351889, Bug::Jdk8262831, Bug::Jdk8286800];
+
+    pub fn id(self) -> &'static str {
+        match self {
+            Bug::Jdk8351889 => "JDK-8351889",
+            Bug::Jdk8262831 => "JDK-8262831",
+            Bug::Jdk8286800 => "JDK-8286800",
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FlagError {
+    /// The model has no such flag, so it has no effect.
+    Unknown,
+    /// The value is not of the flag's type.
+    BadValue,
+}
+
+macro_rules! flags {
+    ($($name:literal $field:ident: $ty:ty = $default:expr,)*) => {
+        /// The `-XX:` flags that the model heeds, with the defaults of HotSpot 17 on x86-64.
+        #[derive(Clone, Debug, PartialEq, Eq)]
+        pub struct Flags {
+            $(pub $field: $ty,)*
+        }
+
+        impl Default for Flags {
+            fn default() -> Flags {
+                Flags { $($field: $default,)* }
+            }
+        }
+
+        impl Flags {
+            /// `value` is `true` or `false` for `-XX:+Name` and `-XX:-Name`, else what follows the `=`.
+            pub fn set(&mut self, name: &str, value: &str) -> Result<(), FlagError> {
+                match name {
+                    $($name => self.$field = value.parse().map_err(|_| FlagError::BadValue)?,)*
+                    _ => return Err(FlagError::Unknown),
+                }
+                Ok(())
+            }
+
+            /// Each flag's name and value.
+            pub fn list(&self) -> Vec<(&'static str, String)> {
+                vec![$(($name, self.$field.to_string()),)*]
+            }
+        }
+    };
+}
+
+flags! {
+    "StressIGVN" stress_igvn: bool = false,
+    "StressSeed" stress_seed: u32 = 1,
+    "MaxNodeLimit" max_node_limit: u32 = 80_000,
+    "ReduceFieldZeroing" reduce_field_zeroing: bool = true,
+
+    "Inline" inline: bool = true,
+    "MaxInlineSize" max_inline_size: u32 = 35,
+    "FreqInlineSize" freq_inline_size: u32 = 325,
+    "MaxTrivialSize" max_trivial_size: u32 = 6,
+    "MaxInlineLevel" max_inline_level: u32 = 15,
+    "MaxRecursiveInlineLevel" max_recursive_inline_level: u32 = 1,
+    "DoEscapeAnalysis" do_escape_analysis: bool = true,
+    "EliminateAllocations" eliminate_allocations: bool = true,
+    "EliminateLocks" eliminate_locks: bool = true,
+
+    "LoopOptsCount" loop_opts_count: u32 = 43,
+    "TraceLoopOpts" trace_loop_opts: bool = false,
+    "SplitIfBlocks" split_if_blocks: bool = true,
+    "ConditionalMoveLimit" conditional_move_limit: u32 = 3,
+
+    "UseLoopPredicate" use_loop_predicate: bool = true,
+    "UseProfiledLoopPredicate" use_profiled_loop_predicate: bool = true,
+    "LoopUnswitching" loop_unswitching: bool = true,
+    "RangeCheckElimination" range_check_elimination: bool = true,
+    "PartialPeelLoop" partial_peel_loop: bool = true,
+    "ReassociateInvariants" reassociate_invariants: bool = true,
+    "LoopUnrollLimit" loop_unroll_limit: u32 = 60,
+    "LoopMaxUnroll" loop_max_unroll: u32 = 16,
+}

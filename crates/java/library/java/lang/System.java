@@ -12,7 +12,7 @@ public final class System {
     public static native int identityHashCode(Object value);
     public static native void exit(int status);
 
-    /** The clocks count executed bytecodes, so that every run reads the same times. */
+    /** Each reading moves the clocks on by a millisecond, so that every run reads the same times. */
     public static native long nanoTime();
     public static native long currentTimeMillis();
 

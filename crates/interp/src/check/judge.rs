@@ -1,0 +1,207 @@
+//! Replaying a call, interpreted and compiled, from the same heap.
+
+use std::sync::Arc;
+
+use tidepool_bytecode::{ClassId, MethodId, Profile, Program};
+
+use super::compare::{Side, compare};
+use super::guard::assumed_classes;
+use crate::image::Image;
+use crate::vm::State;
+use crate::{Abort, Compiled, Completion, Limits, Output, Sample, Stop, Value, Vm};
+
+/// Compiled code that does this many times the interpreter's work, and then some, is taken never to end.
+const PATIENCE: u64 = 40;
+const GRACE: u64 = 200_000;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Difference {
+    /// The call: `test(3, int[8])`.
+    pub call: String,
+    /// What went wrong: `it returned 7, but the interpreter returned 8`.
+    pub text: String,
+    /// The node at fault, if the evaluator named one.
+    pub node: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Verdict {
+    Same,
+    /// With the reason, such as a stack overflow, whose depth may rightly differ.
+    Inconclusive(String),
+    Differs(Difference),
+}
+
+/// A call and what the interpreter made of it.
+#[derive(Clone)]
+pub struct Trial {
+    /// `test(3, int[8])`.
+    pub call: String,
+    /// `returned 8`, `threw java.lang.ArithmeticException: / by zero`.
+    pub expected: String,
+    pub work: u64,
+    args: Vec<Value>,
+    before: Arc<State>,
+    after: Arc<State>,
+    completion: Completion,
+    output: Output,
+}
+
+pub struct Judge<'p> {
+    pub(super) vm: Vm<'p>,
+    /// Holds the interpreter's result during a comparison.
+    witness: Vm<'p>,
+    pub(super) method: MethodId,
+    profile: &'p Profile,
+    classes: Vec<ClassId>,
+    samples: Vec<&'p Sample>,
+}
+
+impl<'p> Judge<'p> {
+    /// Enough for the samples of a small method, and over in a few milliseconds.
+    pub const BUDGET: u64 = 1_000_000;
+
+    /// `profile` is what the method is compiled with.
+    pub fn new(program: &'p Program, method: MethodId, profile: &'p Profile, samples: &'p [Sample]) -> Judge<'p> {
+        let image = samples.first().map_or_else(|| Image::new(program), |sample| sample.image.clone());
+        let [mut vm, witness] = [image.clone(), image].map(|image| Vm::with_image(program, image, Limits::WARM_UP));
+        (vm.is_replaying, vm.hidden_frames) = (true, 1);
+        let samples = samples.iter().filter(|sample| sample.method == method).collect();
+        Judge { vm, witness, method, profile, classes: assumed_classes(program, profile, method), samples }
+    }
+
+    /// The samples that the interpreter gets through with `budget` work in all.
+    pub fn trials(&mut self, mut budget: u64) -> Vec<Trial> {
+        let mut trials = Vec::new();
+        // The last comes first: it is the most typical call.
+        let mut samples = self.samples.clone();
+        samples.rotate_right(self.samples.len().min(1));
+        for sample in samples {
+            self.restore(&sample.state, budget);
+            trials.extend(self.prepare().and_then(|()| self.trial(sample.args.clone())));
+            budget = budget.saturating_sub(self.vm.work + sample.state.heap.bytes.len() as u64 / 64);
+            if budget == 0 {
+                break;
+            }
+        }
+        trials
+    }
+
+    /// Calls like the samples, with edge values for numbers and some nulls, to reach the paths that warm-up missed.
+    pub fn varied_trials(&mut self, count: usize, budget: u64) -> Vec<Trial> {
+        let vary = |round: usize| {
+            let sample = self.samples.iter().rev().cycle().nth(round).copied();
+            self.restore(&sample.map_or_else(|| self.vm.image.start.clone(), |it| State::clone(&it.state)), budget);
+            self.prepare().ok()?;
+            let args = self.varied_args(sample.map(|sample| &sample.args[..]), round as u64).ok()?;
+            self.trial(args).ok()
+        };
+        (0..count).filter_map(vary).collect()
+    }
+
+    /// A call with arguments as a user typed them, on the heap of the last sample.
+    pub fn typed_trial(&mut self, arguments: &str, budget: u64) -> Result<Trial, String> {
+        let last = self.samples.last().copied();
+        self.restore(&last.map_or_else(|| self.vm.image.start.clone(), |sample| State::clone(&sample.state)), budget);
+        self.prepare()?;
+        let args = self.parse_args(arguments, last.map(|sample| &sample.args[..]))?;
+        self.trial(args)
+    }
+
+    fn restore(&mut self, state: &State, work: u64) {
+        let vm = &mut self.vm;
+        vm.state = state.clone();
+        (vm.output, vm.work, vm.limits.work, vm.is_unrepeatable) = (Output::default(), 0, work, false);
+    }
+
+    /// Brings the heap to where the compiled code may run.
+    fn prepare(&mut self) -> Result<(), String> {
+        let holder = self.vm.program[self.method].class;
+        let is_ready = self.classes.iter().chain([&holder]).all(|&class| self.vm.initialize(class).is_ok());
+        if !is_ready || !self.vm.has_constants(self.profile, &self.classes) {
+            return Err("the classes that the method uses can't be initialized".into());
+        }
+        Ok(())
+    }
+
+    fn trial(&mut self, args: Vec<Value>) -> Result<Trial, String> {
+        let vm = &mut self.vm;
+        let shown = args.iter().skip(usize::from(!vm.program[self.method].flags.is_static()));
+        let shown: Vec<_> = shown.map(|&arg| vm.describe(arg)).collect();
+        let call = format!("{}({})", vm.program[self.method].name, shown.join(", "));
+        let before = Arc::new(vm.state.clone());
+        vm.output = Output::default();
+        let completion = vm.call(self.method, &args);
+        if let Some(reason) = self.excuse(&completion) {
+            return Err(reason);
+        }
+        let vm = &mut self.vm;
+        let expected = vm.describe_end(&completion);
+        let (after, output) = (Arc::new(std::mem::take(&mut vm.state)), std::mem::take(&mut vm.output));
+        Ok(Trial { call, expected, work: vm.work, args, before, after, completion, output })
+    }
+
+    /// Why a call that ended so can't be compared.
+    fn excuse(&self, completion: &Completion) -> Option<String> {
+        match completion {
+            Err(Abort::Stop(stop)) if !matches!(**stop, Stop::Exit(_)) => {
+                Some(self.vm.end_of(*stop.clone()).to_string())
+            }
+            _ => self.vm.is_unrepeatable.then(|| "the call ran out of stack or heap".into()),
+        }
+    }
+
+    /// Runs the compiled code and compares its result, output, heap and locks with the interpreter's.
+    pub fn check(&mut self, trial: &Trial, code: &dyn Compiled) -> Verdict {
+        self.restore(&trial.before, trial.work * PATIENCE + GRACE);
+        let completion = code.call(&mut self.vm, &trial.args);
+        let differs = |text, node| Verdict::Differs(Difference { call: trial.call.clone(), text, node });
+        if let Err(Abort::Stop(stop)) = &completion {
+            match &**stop {
+                Stop::Fault(fault) => return differs(fault.message.clone(), fault.node),
+                Stop::WorkLimit => {
+                    return differs(format!("it never ends, but the interpreter {}", trial.expected), None);
+                }
+                _ => {}
+            }
+        }
+        if let Some(reason) = self.excuse(&completion) {
+            return Verdict::Inconclusive(reason);
+        }
+        (self.witness.state, self.witness.output) = (State::clone(&trial.after), trial.output.clone());
+        let expected = Side { vm: &self.witness, completion: &trial.completion };
+        match compare(&trial.before.heap, expected, Side { vm: &self.vm, completion: &completion }) {
+            Ok(()) => Verdict::Same,
+            Err(text) => differs(text, None),
+        }
+    }
+
+    /// The first trial that the code fails, and how.
+    pub fn first_difference<'t>(
+        &mut self,
+        trials: &'t [Trial],
+        code: &dyn Compiled,
+    ) -> Option<(&'t Trial, Difference)> {
+        trials.iter().find_map(|trial| match self.check(trial, code) {
+            Verdict::Differs(difference) => Some((trial, difference)),
+            _ => None,
+        })
+    }
+
+    /// The machine as the last check left it, to describe the values of that run.
+    pub fn vm(&self) -> &Vm<'p> {
+        &self.vm
+    }
+}
+
+impl Vm<'_> {
+    /// `returned 8`, `threw java.lang.ArithmeticException: / by zero`.
+    pub fn describe_end(&self, completion: &Completion) -> String {
+        match completion {
+            Ok(None) => "returned".into(),
+            Ok(Some(value)) => format!("returned {}", self.describe(*value)),
+            Err(Abort::Throw(exception)) => format!("threw {}", self.describe(Value::Ref(*exception))),
+            Err(Abort::Stop(stop)) => format!("stopped: {}", self.end_of(*stop.clone())),
+        }
+    }
+}

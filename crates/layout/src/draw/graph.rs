@@ -133,7 +133,7 @@ fn value_of(card: &Card, marks: &Marks) -> Option<String> {
 }
 
 fn draw_port(markup: &mut String, port: &Port, y: i32, marks: &Marks) {
-    let (x, category) = (port.x, port.category.map_or("empty", category_name));
+    let (x, category) = (port.x, port.category.map_or("unset", category_name));
     if port.loose {
         let reach = if port.chip.is_some() { 17 } else { 12 };
         _ = write!(markup, r#"<path class="stub {category}" d="M{x} {y}v{}"/>"#, if y == 0 { -reach } else { reach });

@@ -34,6 +34,8 @@ pub struct Shape {
     pub width: i32,
     /// Whether it may move to suit its new links.
     pub touched: bool,
+    /// Whether it belongs right below its inputs, however far away its users are.
+    pub floats_up: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

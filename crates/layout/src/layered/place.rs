@@ -4,6 +4,9 @@ use super::rows::{DOWN, Item, Rows, Segment};
 use super::{BOX_GAP, LANE_GAP};
 
 const ROUNDS: usize = 24;
+const BEND_EVERY: usize = 5;
+/// A bend of fewer pixels than this saves no room worth having.
+const SLIGHT: i32 = 50;
 
 /// Another column, and how far to its right this one must be, or would like to be.
 type Offset = (usize, i32);
@@ -15,9 +18,22 @@ struct Column {
     wishes: Vec<Offset>,
 }
 
-/// The left of each item.
+/// The left of each item. Trunks kept straight from end to end would hold the whole drawing apart, so a draft lets
+/// them bend every few rows, and only the bends that it makes good use of remain.
 pub fn place(rows: &Rows) -> Vec<i32> {
-    let (members, count) = align(rows);
+    let draft = solve(rows, &|upper, _| !rows.items[upper].row.is_multiple_of(BEND_EVERY));
+    let nearly_straight = |upper: usize, segment: &Segment| {
+        let slant = draft[upper] + segment.own_x - draft[segment.other] - segment.other_x;
+        slant.abs() < if segment.spine { 8 * SLIGHT } else { SLIGHT }
+    };
+    solve(rows, &nearly_straight)
+}
+
+/// Whether the segment below an item may be made vertical.
+type Straighten<'a> = &'a dyn Fn(usize, &Segment) -> bool;
+
+fn solve(rows: &Rows, straighten: Straighten) -> Vec<i32> {
+    let (members, count) = align(rows, straighten);
     let mut columns = vec![Column::default(); count];
     for pair in rows.rows.iter().flat_map(|row| row.windows(2)) {
         let ((left, left_x), (right, right_x)) = (members[pair[0]], members[pair[1]]);
@@ -54,7 +70,7 @@ fn gap(a: &Item, b: &Item) -> i32 {
 }
 
 /// Each item's column and its offset in it. Vertical segments never cross, so the columns can be put in an order.
-fn align(rows: &Rows) -> (Vec<Offset>, usize) {
+fn align(rows: &Rows, straighten: Straighten) -> (Vec<Offset>, usize) {
     let mut position = vec![0; rows.items.len()];
     rows.rows.iter().for_each(|row| row.iter().enumerate().for_each(|(at, &item)| position[item] = at));
     let mut members = vec![(usize::MAX, 0); rows.items.len()];
@@ -67,7 +83,7 @@ fn align(rows: &Rows) -> (Vec<Offset>, usize) {
                 members[upper].0 = count;
                 count += 1;
             }
-            for segment in &rows.items[upper].sides[DOWN] {
+            for segment in rows.items[upper].sides[DOWN].iter().filter(|segment| straighten(upper, segment)) {
                 let shift = position[upper].abs_diff(position[segment.other]);
                 let urgency = urgency(&rows.items[upper], &rows.items[segment.other], segment);
                 candidates.extend(urgency.map(|urgency| ((urgency, shift), upper, segment)));

@@ -58,7 +58,7 @@ pub fn rank(diagram: &Diagram, dag: &Dag) -> Vec<i32> {
         let shared_until = |&from: &usize| deepest[from][usize::from(deepest[from][0].1 == shape)].0;
         let mut ends: Vec<i32> = dag.above[shape].iter().map(shared_until).collect();
         ends.sort_unstable();
-        if dag.below[shape].is_empty() {
+        if dag.below[shape].is_empty() || diagram.shapes[shape].floats_up {
             rows[shape] = highest;
         } else if let Some(&best) = ends.get(1) {
             rows[shape] = best.min(rows[shape]).max(highest);

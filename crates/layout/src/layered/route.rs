@@ -96,7 +96,9 @@ fn fill(floor: &mut Floor, first_row: i32, kept: &[Option<i32>], [top, bottom]: 
         };
         let detour = |path: &Vec<i32>| {
             let bends: u32 = path.windows(2).map(|pair| 2 * pair[0].abs_diff(pair[1])).sum();
-            bends + above.abs_diff(path[0]) + below.abs_diff(path[path.len() - 1])
+            // Joining a lane with a bend shows more than fanning out from a port does.
+            let joins = [!lanes.is_empty(), lanes.len() + run.len() < kept.len()].map(|joins| 1 + u32::from(joins));
+            bends + joins[0] * above.abs_diff(path[0]) + joins[1] * below.abs_diff(path[path.len() - 1])
         };
         let tries = [follow(above), follow(below)];
         // Starting where a try ended up avoids the bends that took it there.

@@ -1,7 +1,7 @@
 //! A node's box: its words, its ports, and where along the box each port sits.
 
 use tidepool_trace::query::Change;
-use tidepool_trace::{Category, NodeId};
+use tidepool_trace::{Category, NodeId, Role};
 
 use super::sea::Sea;
 
@@ -21,6 +21,7 @@ pub struct Card {
     pub label: String,
     pub category: Category,
     pub control: bool,
+    pub role: Role,
     pub change: Option<Change>,
     pub inputs: Vec<Port>,
     pub outputs: Vec<Port>,
@@ -75,6 +76,7 @@ impl Card {
             label: shorten(graph.trace.text(face.label).trim(), 22),
             category: face.category,
             control: graph.is_control(node),
+            role: graph.role(node),
             change: sea.moment.diff.change(node),
             inputs: Vec::new(),
             outputs: Vec::new(),

@@ -67,7 +67,12 @@ impl Scene {
     }
 
     pub fn diagram(&self) -> Diagram {
-        let shape = |card: &Card| Shape { key: card.node.0, width: card.width, touched: card.change.is_some() };
+        let shape = |card: &Card| Shape {
+            key: card.node.0,
+            width: card.width,
+            touched: card.change.is_some(),
+            floats_up: card.control || card.role == Role::Phi,
+        };
         Diagram { shapes: self.cards.iter().map(shape).collect(), links: self.wires.iter().map(|it| it.link).collect() }
     }
 
@@ -149,18 +154,14 @@ impl Scene {
     fn wire(&self, sea: &Sea, edge: &Edge, from: usize, to: usize) -> Option<Wire> {
         let (source, user) = (&self.cards[from], &self.cards[to]);
         let leaves = |port: &&Port| port.chip.as_ref().map_or(source.node, |chip| chip.node) == edge.source;
-        let in_loop_head = |node| sea.role(node) == Role::LoopHead;
-        let loops = match sea.role(edge.user) {
-            Role::Phi => sea.graph(edge.user).input(edge.user, 0).is_some_and(in_loop_head),
-            role => role == Role::LoopHead,
-        };
+
         let link = Link {
             from,
             to,
             from_x: source.outputs.iter().find(leaves)?.x,
             to_x: user.inputs[user.inputs.binary_search_by_key(&edge.slot, |port| port.slot).ok()?].x,
             net: edge.source.0,
-            back: loops && edge.slot >= 2 || from == to || sea.role(edge.source) == Role::Root,
+            back: sea.closes_loop(edge) || from == to || sea.role(edge.source) == Role::Root,
             spine: user.control
                 && sea.graph(edge.source).is_control(edge.source)
                 && edge.change != Some(Change::Removed),

@@ -1,8 +1,9 @@
 //! The graphs before and after, laid over each other, with the filters applied and small nodes folded away.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
-use tidepool_trace::query::{Change, Graph};
+use tidepool_trace::query::{Change, Flow, Graph};
 use tidepool_trace::{Category, Face, NodeId, Role};
 
 use crate::Moment;
@@ -32,6 +33,8 @@ pub struct Sea<'a> {
     pub moment: Moment<'a>,
     pub after: Graph<'a>,
     before: Graph<'a>,
+    /// Of the graph after, and of the one before.
+    flows: [OnceCell<Flow>; 2],
     pub nodes: Vec<NodeId>,
     pub edges: Vec<Edge>,
     inputs: Vec<Range<u32>>,
@@ -46,6 +49,7 @@ impl<'a> Sea<'a> {
             moment,
             after: Graph::new(trace, &diff.after),
             before: Graph::new(trace, &diff.before),
+            flows: Default::default(),
             nodes: diff.after.alive().collect(),
             edges: Vec::new(),
             inputs: vec![0..0; trace.nodes.len()],
@@ -109,6 +113,21 @@ impl<'a> Sea<'a> {
     pub fn leads_to_trap(&self, node: NodeId) -> bool {
         let graph = self.graph(node);
         graph.is_control(node) && graph.uses(node).iter().any(|edge| edge.slot == 0 && graph.face(edge.user).trap)
+    }
+
+    /// Whether the edge is a loop's back edge, or brings a Phi its value along one. Not every loop has a loop head.
+    pub fn closes_loop(&self, edge: &Edge) -> bool {
+        let removed = edge.change == Some(Change::Removed);
+        let graph = if removed { &self.before } else { &self.after };
+        let merge = if self.role(edge.user) == Role::Phi { graph.input(edge.user, 0) } else { Some(edge.user) };
+        let Some(merge) = merge.filter(|_| edge.slot > 0) else { return false };
+        match graph.role(merge) {
+            Role::LoopHead => edge.slot >= 2,
+            Role::Merge => graph.input(merge, edge.slot as usize).is_some_and(|tail| {
+                self.flows[usize::from(removed)].get_or_init(|| Flow::new(graph)).dominates(merge, tail)
+            }),
+            _ => false,
+        }
     }
 
     fn add_edges(&mut self, user: NodeId, wanted: bool) {

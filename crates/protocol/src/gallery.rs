@@ -68,6 +68,7 @@ impl Example {
         for (key, value) in head.fields {
             example.set(key, value)?;
         }
+        example.tour.bugs = example.reproducer.bugs.clone();
         for section in sections {
             let title = section.title;
             let stop = section.into_stop(example.tour.stops.last()).map_err(|error| format!("{title}: {error}"))?;

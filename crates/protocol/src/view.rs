@@ -34,6 +34,8 @@ pub struct Resolved {
 pub struct Tour {
     pub title: String,
     pub stops: Vec<Stop>,
+    /// The bugs that are on at every stop that is not `fixed`. A link's reproducer has only those of its open stop.
+    pub bugs: Vec<String>,
 }
 
 /// A pinned step with a note.

@@ -35,7 +35,7 @@ pub fn for_lint() -> Result {
     node_modules()
 }
 
-/// Browsers are the system's business, so this only says how to get them. The names match `tests/browser/harness.mjs`.
+/// Browsers are the system's business, so this only says how to get them. The names match `tests/browser/browsers.mjs`.
 pub fn browsers() -> Result {
     let chromium = ["chromium", "chromium-browser", "google-chrome"];
     for (variable, names) in [("CHROMIUM", &chromium[..]), ("FIREFOX", &["firefox-esr", "firefox"])] {
@@ -77,7 +77,9 @@ fn cargo_install(package: &str, version: &str, binary: &str) -> Result {
     let arguments = ["install", package, "--version", version, "--bin", binary, "--locked", "--root", TOOLS];
     // These tools run for seconds, so optimizing them would take more time than it saves.
     finish(
-        command("cargo", &arguments).env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0").env("CARGO_PROFILE_RELEASE_LTO", "off"),
+        command("cargo", &arguments)
+            .env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "0")
+            .env("CARGO_PROFILE_RELEASE_LTO", "off"),
     )
 }
 

@@ -1,0 +1,33 @@
+//! What the page asks of its worker. Both ends are built together, so this format need not last.
+
+use serde::{Deserialize, Serialize};
+use tidepool_trace::RuleInfo;
+
+use crate::{EvalRequest, Reproducer, SweepRequest, Vm};
+
+/// Each variant names the type of its answer.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// `Outcome`
+    Run(Reproducer),
+    /// `Outcome`, of the compilation at this position in the dump or else of the most telling one.
+    OpenDump(Vec<u8>, Option<u32>),
+    /// `Result<SweepResult, Vec<Diagnostic>>`
+    Sweep(Reproducer, SweepRequest),
+    /// `Result<Evaluation, String>`
+    Evaluate(Reproducer, EvalRequest),
+    /// `Reference`
+    Reference(Vm),
+    /// `String`: Markdown for a review, ending in this URL.
+    Summary(Reproducer, String),
+    /// `String`: IGV's XML.
+    Igv(Reproducer),
+}
+
+/// What a model is and does.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    /// The version imitated, and what is left out.
+    pub statement: String,
+    pub rules: Vec<RuleInfo>,
+}

@@ -1,0 +1,159 @@
+//! Keeps the address bar, the browser's history and recent work in step with the page.
+
+use gloo_events::EventListener;
+use gloo_timers::callback::Timeout;
+use tidepool_protocol::{FIRST_EXAMPLE, Link, find_example};
+use wasm_bindgen::JsValue;
+use yew::html::Scope;
+
+use super::{App, send};
+use crate::glue::{self, window};
+use crate::recent;
+
+/// Safari allows a hundred changes of the address in thirty seconds.
+const PAUSE_MS: u32 = 320;
+/// Holds what a page knew, but had not yet put into its address, when it was reloaded or left.
+const PARTING_KEY: &str = "tidepool.parting";
+
+#[derive(Default)]
+pub struct Address {
+    /// Runs after each write, and holds back the next.
+    pause: Option<Timeout>,
+    behind: bool,
+    /// The address holds a link that did not open. It stays until the user changes something, and then in the history.
+    broken: bool,
+    warned_of_storage: bool,
+}
+
+pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
+    let on = |event: &'static str, action: fn(&mut App)| {
+        let scope = scope.clone();
+        EventListener::new(&window(), event, move |_| send(&scope, action))
+    };
+    vec![on("hashchange", App::follow_address), on("pagehide", App::part)]
+}
+
+fn fragment() -> String {
+    window().location().hash().unwrap_or_default().trim_start_matches('#').to_owned()
+}
+
+/// The page's URL without its query and fragment.
+pub fn base() -> String {
+    let url = window().location().href().unwrap_or_default();
+    url.split(['?', '#']).next().unwrap_or_default().to_owned()
+}
+
+/// Reads a link's fragment, or `example=NAME`.
+fn read(fragment: &str) -> Result<Link, String> {
+    let example = if fragment.is_empty() { Some(FIRST_EXAMPLE) } else { fragment.strip_prefix("example=") };
+    match example {
+        Some(name) => Ok(find_example(name).ok_or_else(|| format!("there is no example “{name}”"))?.link(None)),
+        None => Link::decode(fragment).map_err(|error| error.to_string()),
+    }
+}
+
+fn parting_fragment(address: &str) -> Option<String> {
+    let storage = window().session_storage().ok()??;
+    let parting = storage.get_item(PARTING_KEY).ok()??;
+    storage.remove_item(PARTING_KEY).ok()?;
+    let (newest, left_at) = parting.split_once(' ')?;
+    (left_at == address).then(|| newest.to_owned())
+}
+
+impl App {
+    pub(super) fn open_first_address(&mut self) {
+        let address = fragment();
+        let address = parting_fragment(&address).unwrap_or(address);
+        let frozen = glue::frozen_link();
+        match read(if address.is_empty() { &frozen } else { &address }) {
+            Ok(link) => self.load(link),
+            Err(reason) => {
+                self.address.broken = true;
+                self.load(read(&frozen).unwrap_or_default());
+                self.refuse_address(&reason);
+            }
+        }
+    }
+
+    /// After Back, Forward, or a link pasted into the address bar.
+    fn follow_address(&mut self) {
+        self.keep(&self.link().encode());
+        match read(&fragment()) {
+            Ok(link) => {
+                self.address.broken = false;
+                self.load(link);
+            }
+            Err(reason) => self.refuse_address(&reason),
+        }
+    }
+
+    fn refuse_address(&mut self, reason: &str) {
+        self.address.broken = true;
+        self.warn(format!("The link did not open: {reason}."));
+    }
+
+    /// Opens other work, with the present one a step back in the history.
+    pub(super) fn open(&mut self, link: Link) {
+        self.write_address();
+        self.address.broken = false;
+        _ = window().history().and_then(|history| history.push_state(&JsValue::NULL, ""));
+        self.address.pause = None;
+        self.load(link);
+    }
+
+    /// To be called after any change to what a link holds.
+    pub(super) fn update_address(&mut self) {
+        self.address.behind = true;
+        if self.address.pause.is_none() {
+            // Not at once, so that the change is drawn first.
+            self.address.pause = Some(self.after(0, App::catch_up));
+        }
+    }
+
+    fn catch_up(&mut self) {
+        self.address.pause = self.address.behind.then(|| self.after(PAUSE_MS, App::catch_up));
+        if self.address.behind {
+            self.write_address();
+        }
+    }
+
+    pub(super) fn write_address(&mut self) {
+        self.address.behind = false;
+        glue::document().set_title(&format!("{} · Tidepool", self.title()));
+        if self.dump.is_some() || (self.address.broken && !self.work.edited) {
+            return;
+        }
+        let fragment = self.link().encode();
+        let url = format!("#{fragment}");
+        // A browser may refuse, as in a sandboxed frame. Share still gives the link.
+        _ = window().history().and_then(|history| match std::mem::take(&mut self.address.broken) {
+            true => history.push_state_with_url(&JsValue::NULL, "", Some(&url)),
+            false => history.replace_state_with_url(&JsValue::NULL, "", Some(&url)),
+        });
+        self.keep(&fragment);
+    }
+
+    /// Puts changed work among the recent.
+    fn keep(&mut self, fragment: &str) {
+        if !self.work.edited || self.dump.is_some() || self.work.reproducer.source.trim().is_empty() {
+            return;
+        }
+        let key = recent::key_of(&self.work.reproducer, &self.work.tour);
+        let lasts = recent::save(&key, &self.work.key, &self.title(), fragment);
+        self.work.key = key;
+        if !lasts && !std::mem::replace(&mut self.address.warned_of_storage, true) {
+            self.warn("This browser's storage is blocked or full, so recent work lasts only as long as this tab. The address bar still holds yours.");
+        }
+    }
+
+    fn part(&mut self) {
+        if !self.address.behind || self.dump.is_some() {
+            return;
+        }
+        let newest = self.link().encode();
+        self.keep(&newest);
+        if let Ok(Some(storage)) = window().session_storage() {
+            _ = storage.set_item(PARTING_KEY, &format!("{newest} {}", fragment()));
+        }
+    }
+}

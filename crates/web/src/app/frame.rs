@@ -1,0 +1,272 @@
+//! The frame of the page, and the state that belongs to no piece of work.
+
+use gloo_timers::callback::Timeout;
+use tidepool_protocol::Verdict;
+use yew::prelude::*;
+
+use super::drawer::Tab;
+use super::running::Status;
+use super::{App, address};
+use crate::icons::{self, Icon};
+use crate::splitter::{Side, Splitter};
+use crate::viewer::Viewer;
+use crate::widgets::{Click, Dialog, button, icon_button};
+use crate::{glue, storage};
+
+#[derive(Clone, Copy, Default, PartialEq)]
+pub enum Mode {
+    #[default]
+    Edit,
+    Present,
+    Embed,
+}
+
+#[derive(Clone, PartialEq)]
+pub enum Sheet {
+    Gallery,
+    Open,
+    Share,
+    Help,
+    Model,
+    Report,
+    /// For a browser that keeps its clipboard closed.
+    CopyByHand(String),
+}
+
+#[derive(Default)]
+pub struct Chrome {
+    pub mode: Mode,
+    pub sheet: Option<Sheet>,
+    pub tab: Tab,
+    /// Whether the source shows where there is no room for it by default: on a phone, on a stage, in a frame.
+    pub source_pane: bool,
+    pub banner: Option<String>,
+    pub toast: Option<(String, Timeout)>,
+    pub dragging: bool,
+    /// Whether the open stop of the tour is being edited.
+    pub writing: bool,
+    pub invitation_declined: bool,
+}
+
+impl Chrome {
+    pub fn restore() -> Chrome {
+        storage::get("theme").as_deref().map(set_theme);
+        let mode = match glue::window().location().search().as_deref() {
+            Ok("?embed") => Mode::Embed,
+            Ok("?present") => Mode::Present,
+            _ => Mode::Edit,
+        };
+        Chrome { mode, ..Chrome::default() }
+    }
+
+    /// For when other work is opened.
+    pub fn clear(&mut self) {
+        *self = Chrome { mode: self.mode, tab: self.tab, ..Chrome::default() };
+    }
+}
+
+fn set_theme(theme: &str) -> Option<()> {
+    glue::document().document_element()?.set_attribute("data-theme", theme).ok()
+}
+
+/// Going back to the system's theme forgets the choice, so that the page follows the system again.
+fn toggle_theme() {
+    let query = glue::window().match_media("(prefers-color-scheme: dark)").ok().flatten();
+    let opposite = if query.is_some_and(|query| query.matches()) { "light" } else { "dark" };
+    let theme = if storage::get("theme").as_deref() == Some(opposite) { "system" } else { opposite };
+    storage::set("theme", theme);
+    set_theme(theme);
+}
+
+/// On a narrow screen only the icon shows.
+fn top_button(icon: Icon, label: &'static str, title: &'static str, onclick: Option<Click>) -> Html {
+    html! {
+        <button type="button" class="button quiet" {title} disabled={onclick.is_none()} {onclick}>
+            { icon.html() }<span>{ label }</span>
+        </button>
+    }
+}
+
+impl App {
+    pub(super) fn frame(&self) -> Html {
+        let chrome = &self.chrome;
+        let mode = ["edit", "present", "embed"][chrome.mode as usize];
+        html! {
+            <div class={classes!("app", chrome.dragging.then_some("drop-target"))} data-mode={mode}
+                data-pane={if chrome.source_pane { "source" } else { "result" }}
+                data-step={self.step().map(|step| step.0.to_string())} aria-busy={self.status.is_busy().to_string()}>
+                { self.header() }
+                <main class="columns">
+                    <div class="input">
+                        if let Some(dump) = &self.dump {
+                            { self.dump_panel(dump) }
+                        } else {
+                            <div class="source">{ Html::VRef(self.editor.element().into()) }</div>
+                            <Splitter side={Side::Below} variable="--drawer-height" label="Height of the settings" />
+                            { self.drawer() }
+                        }
+                    </div>
+                    <Splitter side={Side::Left} variable="--input-width" label="Width of the source" />
+                    <div class="output">
+                        { self.verdict() }
+                        { self.banner() }
+                        { self.stage() }
+                        { self.tour() }
+                    </div>
+                </main>
+                if chrome.mode == Mode::Edit { { self.pane_switch() } }
+                { self.status_line() }
+                { self.sheet() }
+                { self.file_picker() }
+                <div class="toast" role="status">if let Some((message, _)) = &chrome.toast { { message } }</div>
+            </div>
+        }
+    }
+
+    fn header(&self) -> Html {
+        let source = self.click(|app| app.chrome.source_pane ^= true);
+        let source = top_button(icons::CODE, "Source", "Show or hide the source", Some(source));
+        let of_run = |action: fn(&mut App)| (self.shown.is_some() && self.dump.is_none()).then(|| self.click(action));
+        let tour = self.has_tour() && self.work.stop.is_none() && self.chrome.invitation_declined;
+        let start_new = self.click(|app| {
+            app.open_new(String::new());
+            app.chrome.source_pane = true;
+            app.after(0, |app| app.editor.select(0, 0)).forget();
+        });
+        html! {
+            <header class="top">
+                <h1>{ icons::LOGO.html() }<span>{ "Tidepool" }</span></h1>
+                if self.chrome.mode == Mode::Edit {
+                    { top_button(icons::BOOK, "Examples", "Real bugs and a short course", Some(self.opener(Sheet::Gallery))) }
+                    { top_button(icons::PLUS, "New", "Start with an empty editor", Some(start_new)) }
+                    { top_button(icons::FOLDER, "Open", "A file, or recent work", Some(self.opener(Sheet::Open))) }
+                }
+                <div class="work-title">{ self.title() }</div>
+                { match self.chrome.mode {
+                    Mode::Edit => html! {
+                        <>
+                            if tour { { top_button(icons::PLAY, "Tour", "Take the tour", of_run(|app| app.go_to_stop(0))) } }
+                            { top_button(icons::PIN, "Pin step", "Add this view to a tour, with a note", of_run(App::pin)) }
+                            { top_button(icons::PRESENT, "Present", "Large type and arrow keys", of_run(App::present)) }
+                            { button("primary", Some(icons::LINK), "Share", self.opener(Sheet::Share)) }
+                        </>
+                    },
+                    Mode::Present => html! { <>{ source }{ button("", None, "Stop presenting", self.click(App::leave_stage)) }</> },
+                    Mode::Embed => html! {
+                        <>{ source }<a class="button" target="_blank" href={self.link().url(&address::base())}>{ "Open in Tidepool" }</a></>
+                    },
+                } }
+                { icon_button(icons::THEME, "Light or dark", Some(Callback::from(|_| toggle_theme()))) }
+                { icon_button(icons::HELP, "Help and keys", Some(self.opener(Sheet::Help))) }
+            </header>
+        }
+    }
+
+    fn banner(&self) -> Html {
+        html! {
+            if let Some(message) = &self.chrome.banner {
+                <div class="banner" role="alert">
+                    { icons::ALERT.html() }
+                    <span class="grow">{ message }</span>
+                    { icon_button(icons::CLOSE, "Dismiss", Some(self.click(|app| app.chrome.banner = None))) }
+                </div>
+            }
+        }
+    }
+
+    fn stage(&self) -> Html {
+        let Some(shown) = &self.shown else {
+            return html! { <div class="stage">if !self.status.is_busy() { { self.empty_stage() } }</div> };
+        };
+        let refused = self.outcome.as_ref().is_some_and(|outcome| outcome.verdict == Verdict::Refused);
+        let stale = refused || matches!(self.status, Status::Cancelled | Status::Crashed(_));
+        let editable = self.dump.is_none() && self.chrome.mode == Mode::Edit && !stale;
+        let can_compare =
+            self.dump.is_none() && !(self.work.reproducer.bugs.is_empty() && self.work.last_bugs.is_empty());
+        html! {
+            <div class={classes!("stage", stale.then_some("stale"))}>
+                <Viewer run={shown.run.clone()} view={self.view.clone()} on_view={self.hooks.on_view.clone()}
+                    other={self.other.clone()} {can_compare} source_focus={self.source_focus.clone()}
+                    on_source={self.hooks.on_source.clone()} values={self.probe.values.clone()}
+                    on_rewire={editable.then(|| self.hooks.on_rewire.clone())}
+                    bare={self.chrome.mode != Mode::Edit && self.work.stop.is_some()} />
+            </div>
+        }
+    }
+
+    fn empty_stage(&self) -> Html {
+        let advice = match self.dump {
+            Some(_) => {
+                "A dump comes from a debug JVM run with -XX:PrintIdealGraphLevel=4 -XX:PrintIdealGraphFile=dump.xml."
+            }
+            None if self.work.reproducer.source.trim().is_empty() => {
+                "Type or paste Java in the editor, drop a .java file here, or start from an example."
+            }
+            None => "The graph appears as soon as the source compiles.",
+        };
+        html! {
+            <div class="empty">
+                { icons::LOGO.html() }
+                <h2>{ "No graph yet" }</h2>
+                <p class="hint">{ advice }</p>
+                { button("", Some(icons::BOOK), "Browse the examples", self.opener(Sheet::Gallery)) }
+            </div>
+        }
+    }
+
+    fn pane_switch(&self) -> Html {
+        html! {
+            <nav class="pane-switch tab-row" aria-label="Panes">
+                for (source, icon, label) in [(true, icons::CODE, "Source"), (false, icons::LOGO, "Graph")] {
+                    <button type="button" aria-pressed={(self.chrome.source_pane == source).to_string()}
+                        onclick={self.click(move |app| app.chrome.source_pane = source)}>
+                        { icon.html() }{ label }
+                    </button>
+                }
+            </nav>
+        }
+    }
+
+    fn status_line(&self) -> Html {
+        html! {
+            <footer class="status-line">
+                if self.dump.is_some() {
+                    <span>{ "These graphs come from a real JVM." }</span>
+                } else {
+                    <span>{ format!("This is a model of {}", self.work.reproducer.vm.name()) }<span class="wide-only">{ ", not the real VM" }</span>{ "." }</span>
+                    <button type="button" class="link" onclick={self.opener(Sheet::Model)}>{ "Its limits and rules" }</button>
+                }
+            </footer>
+        }
+    }
+
+    pub(super) fn open_sheet(&mut self, sheet: Sheet) {
+        match sheet {
+            Sheet::Model => self.load_reference(),
+            Sheet::Open => self.write_address(),
+            _ => {}
+        }
+        self.chrome.sheet = Some(sheet);
+    }
+
+    pub(super) fn opener(&self, sheet: Sheet) -> Click {
+        self.click(move |app| app.open_sheet(sheet.clone()))
+    }
+
+    fn sheet(&self) -> Html {
+        let (title, body) = match &self.chrome.sheet {
+            None => return Html::default(),
+            Some(Sheet::Gallery) => ("Examples", self.gallery()),
+            Some(Sheet::Open) => ("Open", self.open_sheet_body()),
+            Some(Sheet::Share) => ("Share", self.share()),
+            Some(Sheet::Help) => ("Help", self.help()),
+            Some(Sheet::Model) => ("The model", self.model_reference()),
+            Some(Sheet::Report) => ("Full report", self.report()),
+            Some(Sheet::CopyByHand(text)) => (
+                "This browser keeps its clipboard closed: select the text and copy it",
+                html! { <textarea class="field code" aria-label="Text to copy" rows="8" readonly=true value={text.clone()} /> },
+            ),
+        };
+        html! { <Dialog {title} on_close={self.on(|app, ()| app.chrome.sheet = None)}>{ body }</Dialog> }
+    }
+}

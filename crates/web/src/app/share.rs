@@ -1,0 +1,128 @@
+//! Ways to take the work elsewhere: links, a summary, pictures and a page that stands alone.
+
+use js_sys::Uint8Array;
+use tidepool_protocol::Request;
+use yew::prelude::*;
+
+use super::{App, address};
+use crate::glue;
+use crate::icons::{self, Icon};
+use crate::widgets::{Click, button, count};
+
+impl App {
+    pub(super) fn share(&self) -> Html {
+        let of_work = self.dump.is_none();
+        let drawn = self.shown.is_some();
+        let card = |icon: Icon, title: &'static str, about: &'static str, enabled: bool, action: fn(&mut App)| {
+            html! {
+                <button type="button" class="card" disabled={!enabled} onclick={self.click(action)}>
+                    <b>{ icon.html() }{ title }</b><span>{ about }</span>
+                </button>
+            }
+        };
+        html! {
+            <>
+                if of_work { { self.link_box() } }
+                <div class="cards">
+                    { card(icons::COPY, "Copy a summary", "Markdown for a review: the verdict, its cause and the link.", of_work && drawn, App::copy_summary) }
+                    { card(icons::CODE, "Copy embed code", "An iframe for a blog or slides, with the tour if there is one.", of_work, App::copy_embed) }
+                    { card(icons::DOWNLOAD, "Save as HTML", "One file with this work and its engine. It opens anywhere, offline, and never drifts.", of_work, App::save_html) }
+                    { card(icons::DOWNLOAD, "Save as SVG", "The graph of this step, as it is filtered and coloured.", drawn, App::save_svg) }
+                    { card(icons::DOWNLOAD, "Save as PNG", "The same picture, for places that take no SVG.", drawn, App::save_png) }
+                    { card(icons::DOWNLOAD, "Save for IGV", "Every phase as XML for the Ideal Graph Visualizer.", of_work && drawn, App::save_igv) }
+                </div>
+            </>
+        }
+    }
+
+    fn link_box(&self) -> Html {
+        let url = self.link().url(&address::base());
+        let select = |event: FocusEvent| event.target_unchecked_into::<web_sys::HtmlInputElement>().select();
+        let reach = match url.starts_with("file:") {
+            true => "It points at this file on your disk: to reach someone else, save as HTML.",
+            false => "Nothing is stored on a server.",
+        };
+        html! {
+            <>
+                <div class="row">
+                    <input class="field code grow" aria-label="Link" readonly=true value={url.clone()} onfocus={select} />
+                    { button("primary", Some(icons::LINK), "Copy link", self.copier("the link", url.clone())) }
+                </div>
+                <p class="hint">
+                    { format!("The link holds the source, the settings, this step and the tour, in {}. {reach}", count(url.len() as u64, "character")) }
+                </p>
+            </>
+        }
+    }
+
+    pub(super) fn copier(&self, what: &'static str, text: String) -> Click {
+        self.click(move |app| app.copy(what, text.clone()))
+    }
+
+    fn copy(&mut self, what: &'static str, text: String) {
+        self.when(async move { glue::copy_text(&text).await.map_err(|_| text) }, move |app, copied| match copied {
+            Ok(()) => app.done(format!("Copied {what}")),
+            Err(text) => app.open_sheet(super::frame::Sheet::CopyByHand(text)),
+        });
+    }
+
+    fn done(&mut self, message: String) {
+        self.chrome.sheet = None;
+        self.toast(message);
+    }
+
+    fn copy_summary(&mut self) {
+        let request = Request::Summary(self.work.reproducer.clone(), self.link().url(&address::base()));
+        self.ask_aside("summary", request, |app, summary| app.copy("the summary", summary));
+    }
+
+    fn copy_embed(&mut self) {
+        let url = self.link().url(&format!("{}?embed", address::base().replace('&', "&amp;")));
+        self.copy(
+            "the embed code",
+            format!(r#"<iframe src="{url}" title="Tidepool" width="100%" height="640"></iframe>"#),
+        );
+    }
+
+    fn save(&mut self, ending: &str, media_type: &str, bytes: &[u8]) {
+        let title = self.title();
+        let words: Vec<_> =
+            title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()).take(8).collect();
+        let name = format!("{}.{ending}", if words.is_empty() { "tidepool".to_owned() } else { words.join("-") });
+        glue::download(&name, media_type, bytes);
+        self.done(format!("Saved {name}"));
+    }
+
+    fn save_html(&mut self) {
+        // The saved page has this release's gallery, so an example's tour need not be copied in.
+        let fragment = self.link().encode();
+        self.when(async move { glue::single_file(&fragment).await }, |app, page| match page {
+            Ok(page) => app.save("html", "text/html", page.as_string().unwrap_or_default().as_bytes()),
+            Err(error) => app.warn(format!("The page could not be saved: {}", glue::describe(&error))),
+        });
+    }
+
+    fn svg(&self) -> String {
+        let svg =
+            self.shown.as_ref().map(|shown| tidepool_layout::export_svg(&shown.run.trace, shown.finding(), &self.view));
+        svg.unwrap_or_default()
+    }
+
+    fn save_svg(&mut self) {
+        self.save("svg", "image/svg+xml", self.svg().as_bytes());
+    }
+
+    fn save_png(&mut self) {
+        let svg = self.svg();
+        self.when(async move { glue::svg_to_png(&svg).await }, |app, png| match png {
+            Ok(png) => app.save("png", "image/png", &Uint8Array::from(png).to_vec()),
+            Err(error) => app.warn(format!("The picture could not be made: {}", glue::describe(&error))),
+        });
+    }
+
+    fn save_igv(&mut self) {
+        self.ask_aside("igv", Request::Igv(self.work.reproducer.clone()), |app, xml: String| {
+            app.save("xml", "application/xml", xml.as_bytes());
+        });
+    }
+}

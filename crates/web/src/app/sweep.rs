@@ -1,0 +1,186 @@
+//! Tries stress seeds in a worker of its own: for the user, or to bring back the finding of a link.
+
+use tidepool_protocol::{Diagnostic, FiredSeed, Outcome, Reproducer, Request, SweepRequest, SweepResult};
+use yew::prelude::*;
+
+use super::App;
+use crate::engine::{self, Answer};
+use crate::glue;
+use crate::widgets::{button, count, grouped, value_of};
+
+/// Batches are sized to take about this long, so that progress shows.
+const BATCH_MS: f64 = 150.0;
+const SEEDS_LISTED: usize = 12;
+const DEFAULT_SEEDS: &str = "1000";
+
+pub struct Sweep {
+    engine: glue::Engine,
+    /// How many seeds to try, as typed.
+    size: String,
+    job: Option<Job>,
+}
+
+struct Job {
+    /// What is swept, with the seed set to 0.
+    reproducer: Reproducer,
+    request: SweepRequest,
+    tried: u32,
+    fired: Vec<FiredSeed>,
+    running: bool,
+}
+
+impl Default for Sweep {
+    fn default() -> Sweep {
+        Sweep { engine: glue::Engine::new(), size: DEFAULT_SEEDS.to_owned(), job: None }
+    }
+}
+
+impl Sweep {
+    pub fn reset(&mut self) {
+        self.engine.stop();
+        self.job = None;
+    }
+
+    /// The user's own sweep outlives a change of seed, and no other change.
+    pub fn follow(&mut self, reproducer: &Reproducer) {
+        if self
+            .job
+            .as_ref()
+            .is_some_and(|job| job.request.wanted.is_some() || job.reproducer != reproducer.with_seed(0))
+        {
+            self.reset();
+        }
+    }
+
+    fn stop(&mut self) {
+        self.engine.stop();
+        self.job.iter_mut().for_each(|job| job.running = false);
+    }
+}
+
+impl App {
+    /// Says so if a link's run no longer ends as it did. Returns whether a search for a seed has begun.
+    pub(super) fn check_drift(&mut self, outcome: &Outcome) -> bool {
+        let Some(drift) = self.work.origin.as_ref().and_then(|link| link.drift(outcome)) else {
+            self.work.origin = None;
+            return false;
+        };
+        let Some(search) = drift.search else {
+            self.work.origin = None;
+            self.warn(drift.message);
+            return false;
+        };
+        self.warn(format!("{} Searching for a seed that brings it back…", drift.message));
+        self.start_sweep(search);
+        true
+    }
+
+    fn start_sweep(&mut self, request: SweepRequest) {
+        let reproducer = self.work.reproducer.with_seed(0);
+        self.sweep.job = Some(Job { reproducer, request, tried: 0, fired: Vec::new(), running: true });
+        self.sweep_batch(1);
+    }
+
+    fn sweep_batch(&self, size: u32) {
+        let Some(job) = &self.sweep.job else { return };
+        let first = job.request.first + job.tried;
+        let batch =
+            SweepRequest { first, last: first.saturating_add(size - 1).min(job.request.last), ..job.request.clone() };
+        let started = js_sys::Date::now();
+        let answer = engine::ask(&self.sweep.engine, "sweep", &Request::Sweep(job.reproducer.clone(), batch));
+        self.when(answer, move |app, answer| {
+            let fitting = f64::from(size) * BATCH_MS / (js_sys::Date::now() - started).max(1.0);
+            if let Some(answer) = answer {
+                app.take_batch(answer, (fitting as u32).clamp(1, size.saturating_mul(4)));
+            }
+        });
+    }
+
+    fn take_batch(&mut self, answer: Answer<Result<SweepResult, Vec<Diagnostic>>>, next_size: u32) {
+        let Some(job) = &mut self.sweep.job else { return };
+        let refusal = |diagnostics: Vec<Diagnostic>| diagnostics.into_iter().next().unwrap_or_default().message;
+        match answer.and_then(|result| result.map_err(refusal)) {
+            Ok(result) => {
+                job.tried += result.tried as u32;
+                job.fired.extend(result.fired);
+                let found = job.request.stop_at_first && !job.fired.is_empty();
+                if found || job.tried > job.request.last - job.request.first {
+                    self.end_sweep();
+                } else {
+                    self.sweep_batch(next_size);
+                }
+            }
+            Err(reason) => {
+                self.sweep.stop();
+                self.warn(format!("The sweep stopped: {reason}"));
+            }
+        }
+    }
+
+    fn end_sweep(&mut self) {
+        self.sweep.stop();
+        let Some(Job { request: SweepRequest { wanted: Some(wanted), .. }, fired, tried, .. }) = &self.sweep.job else {
+            return;
+        };
+        let start = format!("The model has changed since this link was made, and its run no longer ended in {wanted}.");
+        match fired.first().map(|fired| fired.seed) {
+            Some(seed) => {
+                self.warn(format!("{start} Seed {seed} brings it back, and is what you see."));
+                self.use_seed(seed);
+            }
+            None => self.warn(format!("{start} None of {} brings it back.", count(u64::from(*tried), "seed"))),
+        }
+    }
+
+    fn use_seed(&mut self, seed: u32) {
+        self.change(|reproducer| *reproducer = reproducer.with_seed(seed));
+    }
+
+    pub(super) fn sweep_controls(&self) -> Html {
+        let last = self.sweep.size.parse::<u32>().ok().filter(|&last| last > 0);
+        let start = last.map(|last| {
+            self.click(move |app| app.start_sweep(SweepRequest { first: 1, last, ..SweepRequest::default() }))
+        });
+        let job = self.sweep.job.as_ref();
+        html! {
+            <div class="stack">
+                if let Some(job) = job.filter(|job| job.running) {
+                    <div class="row">
+                        <progress class="grow" aria-label="Seeds tried" value={job.tried.to_string()} max={job.request.last.to_string()} />
+                        { button("", None, "Stop", self.click(|app| app.sweep.stop())) }
+                    </div>
+                } else {
+                    <div class="row wrap">
+                        <label for="seeds">{ "1 to" }</label>
+                        <input id="seeds" class="field number" type="number" min="1" aria-label="Last seed" value={self.sweep.size.clone()}
+                            oninput={self.on(|app, event: InputEvent| app.sweep.size = value_of(&event))} />
+                        <button type="button" class="button" disabled={start.is_none()} onclick={start}
+                            title="Compile once for each seed, with the worklist shuffled by -XX:+StressIGVN">
+                            { "Sweep" }
+                        </button>
+                    </div>
+                }
+                { job.map(|job| self.sweep_results(job)) }
+            </div>
+        }
+    }
+
+    fn sweep_results(&self, job: &Job) -> Html {
+        let current = self.work.reproducer.seed();
+        let chip = |fired: &FiredSeed| {
+            let seed = fired.seed;
+            html! {
+                <button type="button" class="chip fires" title={fired.title.clone()} aria-label={format!("Use seed {seed}")}
+                    aria-pressed={(current == Some(seed)).to_string()} onclick={self.click(move |app| app.use_seed(seed))}>
+                    { seed }
+                </button>
+            }
+        };
+        html! {
+            <div class="row wrap sweep-results">
+                <span>{ format!("{} of {} fired", grouped(job.fired.len() as u64), count(job.tried.into(), "seed")) }</span>
+                { for job.fired.iter().take(SEEDS_LISTED).map(chip) }
+            </div>
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! Tours: pinned steps with notes, to follow, to write and to present.
+
+use tidepool_protocol::{Stop, Tour};
+use yew::prelude::*;
+
+use super::App;
+use super::frame::Mode;
+use crate::icons;
+use crate::splitter::{Side, Splitter};
+use crate::widgets::{button, count, icon_button, markdown, value_of};
+
+impl App {
+    pub(super) fn go_to_stop(&mut self, position: usize) {
+        let Some(stop) = self.work.tour.stops.get(position).cloned() else { return };
+        self.work.stop = Some(position);
+        self.chrome.source_pane &= self.chrome.mode != Mode::Edit;
+        let bugs = if stop.fixed { Vec::new() } else { self.work.tour.bugs.clone() };
+        if bugs != self.work.reproducer.bugs {
+            self.set_bugs(bugs);
+        }
+        self.show_view(stop.view);
+    }
+
+    fn close_tour(&mut self) {
+        self.work.stop = None;
+        self.chrome.writing = false;
+        self.chrome.invitation_declined = true;
+        self.update_address();
+    }
+
+    fn edit_tour(&mut self, edit: impl FnOnce(&mut Tour)) {
+        edit(&mut self.work.tour);
+        // From here on the link must carry the tour itself.
+        self.work.example = None;
+        self.work.edited = true;
+        self.update_address();
+    }
+
+    /// Adds a stop for what is on screen, after the open one.
+    pub(super) fn pin(&mut self) {
+        let Some((shown, step)) = self.shown.as_ref().zip(self.step()) else { return };
+        let stop = Stop { title: shown.run.trace.rule_of(step).name.clone(), ..Stop::default() };
+        // The tour of an example says nothing about other source.
+        if self.work.stop.is_none() && self.work.example.is_some() {
+            self.work.tour = Tour::default();
+        }
+        let position = self.work.stop.map_or(self.work.tour.stops.len(), |open| open + 1);
+        self.edit_tour(|tour| tour.stops.insert(position, stop));
+        self.work.stop = Some(position);
+        self.chrome.writing = true;
+        self.repin(position);
+    }
+
+    fn repin(&mut self, position: usize) {
+        let (view, bugs) = (self.anchored_view(), self.work.reproducer.bugs.clone());
+        self.edit_tour(|tour| {
+            (tour.stops[position].view, tour.stops[position].fixed) = (view, bugs.is_empty());
+            if !bugs.is_empty() {
+                tour.bugs = bugs;
+            }
+        });
+    }
+
+    fn move_stop(&mut self, from: usize, to: usize) {
+        self.edit_tour(|tour| tour.stops.swap(from, to));
+        self.work.stop = Some(to);
+    }
+
+    fn remove_stop(&mut self, position: usize) {
+        self.edit_tour(|tour| _ = tour.stops.remove(position));
+        match self.work.tour.stops.len().checked_sub(1) {
+            Some(last) => self.go_to_stop(position.min(last)),
+            None => self.close_tour(),
+        }
+    }
+
+    pub(super) fn present(&mut self) {
+        self.chrome.mode = Mode::Present;
+        (self.chrome.writing, self.chrome.source_pane) = (false, false);
+        if self.work.stop.is_none() && self.has_tour() {
+            self.go_to_stop(0);
+        }
+    }
+
+    /// Whether there is a tour that speaks of this source.
+    pub(super) fn has_tour(&self) -> bool {
+        let work = &self.work;
+        !work.tour.stops.is_empty() && (work.example.is_none() || work.untouched_example().is_some())
+    }
+
+    pub(super) fn tour(&self) -> Html {
+        match self.work.stop {
+            _ if self.dump.is_some() => Html::default(),
+            Some(position) => html! {
+                <>
+                    <Splitter side={Side::Below} variable="--tour-height" label="Height of the tour" />
+                    <section class="tour" aria-label="Tour">
+                        { if self.chrome.writing { self.stop_form(position) } else { self.stop_note(position) } }
+                    </section>
+                </>
+            },
+            None if self.has_tour() && !self.chrome.invitation_declined => self.invitation(),
+            None => Html::default(),
+        }
+    }
+
+    fn invitation(&self) -> Html {
+        let label = format!("Take the tour ({})", count(self.work.tour.stops.len() as u64, "stop"));
+        html! {
+            <section class="invitation" aria-label="Tour">
+                <div class="grow">
+                    <b>{ self.title() }</b>
+                    { self.work.example.as_ref().map(|example| markdown(&example.summary)) }
+                </div>
+                { button("primary", Some(icons::PLAY), &label, self.click(|app| app.go_to_stop(0))) }
+                { icon_button(icons::CLOSE, "Not now", Some(self.click(App::close_tour))) }
+            </section>
+        }
+    }
+
+    fn stop_note(&self, position: usize) -> Html {
+        let stops = &self.work.tour.stops;
+        let to = |position: usize| self.click(move |app| app.go_to_stop(position));
+        let last = position + 1 == stops.len();
+        html! {
+            <>
+                <div class="row wrap">
+                    <span class="chip">{ format!("{} of {}", position + 1, stops.len()) }</span>
+                    <h2>{ &stops[position].title }</h2>
+                    <div class="stops">
+                        for (index, stop) in stops.iter().enumerate() {
+                            <button type="button" title={stop.title.clone()} aria-label={format!("Stop {}: {}", index + 1, stop.title)}
+                                aria-current={(index == position).then_some("step")} onclick={to(index)} />
+                        }
+                    </div>
+                    <div class="row">
+                        { icon_button(icons::LEFT, "Previous stop", position.checked_sub(1).map(to)) }
+                        <button type="button" class="button primary" disabled={last} onclick={to(position + 1)}>
+                            { "Next" }{ icons::RIGHT.html() }
+                        </button>
+                        if self.chrome.mode == Mode::Edit {
+                            { icon_button(icons::EDIT, "Edit this stop", Some(self.click(|app| app.chrome.writing = true))) }
+                            { icon_button(icons::CLOSE, "Close the tour", Some(self.click(App::close_tour))) }
+                        }
+                    </div>
+                </div>
+                <div class="tour-note" key={position} tabindex="0" role="note" aria-live="polite">{ markdown(&stops[position].note) }</div>
+            </>
+        }
+    }
+
+    fn stop_form(&self, position: usize) -> Html {
+        let Tour { title, stops, .. } = &self.work.tour;
+        let edit = |set: fn(&mut Tour, usize, String)| {
+            self.on(move |app, event: InputEvent| app.edit_tour(|tour| set(tour, position, value_of(&event))))
+        };
+        let move_to = |to: usize| (to < stops.len()).then(|| self.click(move |app| app.move_stop(position, to)));
+        let repin = self.click(move |app| {
+            app.repin(position);
+            app.toast("The stop now shows this view");
+        });
+        html! {
+            <>
+                <div class="row wrap">
+                    <span class="chip">{ format!("{} of {}", position + 1, stops.len()) }</span>
+                    <input class="field grow" aria-label="Title of the stop" placeholder="Title of the stop"
+                        value={stops[position].title.clone()} oninput={edit(|tour, stop, text| tour.stops[stop].title = text)} />
+                    <input class="field grow" aria-label="Title of the tour" placeholder="Title of the tour"
+                        value={title.clone()} oninput={edit(|tour, _, text| tour.title = text)} />
+                    <div class="row wrap">
+                        { button("", Some(icons::PIN), "Use this view", repin) }
+                        { icon_button(icons::LEFT, "Move this stop earlier", position.checked_sub(1).and_then(move_to)) }
+                        { icon_button(icons::RIGHT, "Move this stop later", move_to(position + 1)) }
+                        { icon_button(icons::TRASH, "Remove this stop", Some(self.click(move |app| app.remove_stop(position)))) }
+                        { button("primary", None, "Done", self.click(|app| app.chrome.writing = false)) }
+                    </div>
+                </div>
+                <textarea class="field" aria-label="Note" value={stops[position].note.clone()}
+                    placeholder="What should the reader see here? Markdown works. Then go to another step and pin that."
+                    oninput={edit(|tour, stop, text| tour.stops[stop].note = text)} />
+            </>
+        }
+    }
+}

@@ -1,0 +1,209 @@
+//! How the run ended, and what to do next.
+
+use tidepool_protocol::{Diagnostic, Outcome, Verdict, Vm};
+use tidepool_trace::{Finding, FindingKind};
+use yew::prelude::*;
+
+use super::App;
+use super::frame::{Mode, Sheet};
+use super::running::Status;
+use crate::icons::{self, Icon};
+use crate::widgets::{button, count};
+
+const ERRORS_LISTED: usize = 20;
+
+struct Summary {
+    tone: Tone,
+    heading: String,
+    detail: Html,
+    actions: Vec<Html>,
+}
+
+#[derive(Clone, Copy)]
+enum Tone {
+    Good,
+    Bad,
+    Doubt,
+    Neutral,
+}
+
+impl Tone {
+    fn look(self) -> (&'static str, Icon) {
+        match self {
+            Tone::Good => ("good", icons::CHECK),
+            Tone::Bad => ("bad", icons::ALERT),
+            Tone::Doubt => ("doubt", icons::ALERT),
+            Tone::Neutral => ("", icons::CODE),
+        }
+    }
+}
+
+fn summary(tone: Tone, heading: impl Into<String>, detail: &str) -> Summary {
+    Summary { tone, heading: heading.into(), detail: detail.into(), actions: Vec::new() }
+}
+
+/// The line of the VM's output that names the failure.
+pub fn headline(finding: &Finding, vm: Vm) -> String {
+    let Finding { condition, message, .. } = finding;
+    match (finding.kind, vm) {
+        (FindingKind::Assert, Vm::C2) if !condition.is_empty() => format!("assert({condition}) failed: {message}"),
+        (FindingKind::Assert, Vm::OpenJ9) if !condition.is_empty() => {
+            format!("Assertion failed: {condition}: {message}")
+        }
+        _ => message.clone(),
+    }
+}
+
+impl App {
+    pub(super) fn verdict(&self) -> Html {
+        let Summary { tone, heading, detail, actions } = self.summary();
+        let (class, icon) = tone.look();
+        html! {
+            <section class={classes!("verdict", class)} aria-label="Verdict">
+                { icon.html() }
+                <div class="verdict-text" role="status" tabindex="0">
+                    <h2>
+                        if self.dump.is_some() { <span class="chip real">{ "Real dump" }</span>{ " " } }
+                        { heading }
+                    </h2>
+                    { detail }
+                </div>
+                <div class="row wrap">{ for actions }</div>
+                if self.status.is_busy() {
+                    <div class="busy">
+                        <span class="grow">{ if self.dump.is_some() { "Reading the dump…" } else { "Warming up and compiling…" } }</span>
+                        { button("", None, "Cancel", self.click(App::cancel)) }
+                    </div>
+                }
+            </section>
+        }
+    }
+
+    /// The run's finding or, of a real dump's several, the one that the user chose.
+    fn finding(&self) -> Option<&Finding> {
+        let chosen = self.shown.as_ref().filter(|_| self.dump.is_some()).and_then(|shown| shown.finding());
+        chosen.or(self.outcome.as_ref()?.finding())
+    }
+
+    fn summary(&self) -> Summary {
+        let again = || match self.dump {
+            Some(_) => Vec::new(),
+            None => vec![button("primary", Some(icons::PLAY), "Run again", self.click(App::compile))],
+        };
+        match (&self.status, self.outcome.as_deref()) {
+            (Status::Cancelled, _) => {
+                Summary { actions: again(), ..summary(Tone::Neutral, "Cancelled", "Edit the source, or run it again.") }
+            }
+            (Status::Crashed(reason), _) => Summary {
+                tone: Tone::Doubt,
+                heading: "The engine crashed".to_owned(),
+                detail: html! { <>{ "This is a fault of Tidepool, not a finding. Your text is safe. " }<code>{ reason }</code></> },
+                actions: again(),
+            },
+            (_, None) => summary(Tone::Neutral, "Compiling…", ""),
+            (_, Some(outcome)) => match (outcome.verdict, self.finding()) {
+                (Verdict::Refused, _) => self.refusal(outcome),
+                (Verdict::BailedOut, _) => {
+                    summary(Tone::Doubt, "The compiler bailed out", outcome.bailout.as_deref().unwrap_or_default())
+                }
+                (_, Some(finding)) => self.fired(outcome, finding),
+                (_, None) => self.clean(outcome),
+            },
+        }
+    }
+
+    fn fired(&self, outcome: &Outcome, finding: &Finding) -> Summary {
+        let heading = match finding.kind {
+            FindingKind::WrongResult => "The compiled code gives a wrong result".to_owned(),
+            FindingKind::Assert if outcome.real && finding.step.is_some() => {
+                format!("A graph breaks what {} asserts", finding.function)
+            }
+            FindingKind::Assert => format!("An assert fired in {}", finding.function),
+        };
+        let cause = finding.cause.filter(|&cause| Some(cause) != finding.step);
+        let jump = match (cause, finding.step) {
+            (Some(cause), _) if self.step() != Some(cause) => Some(("primary", "Go to the cause", cause)),
+            (_, Some(step)) if self.step() != Some(step) => Some(("", "Go to the failure", step)),
+            _ => None,
+        };
+        let mut actions = Vec::from_iter(jump.map(|(look, label, step)| {
+            button(look, Some(icons::TARGET), label, self.click(move |app| app.go_to(step)))
+        }));
+        if !outcome.real && !self.work.reproducer.bugs.is_empty() {
+            actions.push(button("", None, "Apply the fix", self.click(|app| app.set_bugs(Vec::new()))));
+        }
+        if self.chrome.mode == Mode::Edit {
+            actions.push(button("", None, "Full report", self.opener(Sheet::Report)));
+        }
+        Summary { tone: Tone::Bad, heading, detail: html! { <code>{ headline(finding, outcome.vm) }</code> }, actions }
+    }
+
+    fn clean(&self, outcome: &Outcome) -> Summary {
+        let steps = self.shown.as_ref().map_or(0, |shown| shown.run.trace.steps.len()) as u64;
+        if outcome.real {
+            return summary(Tone::Good, "No check fails", &format!("{} checked.", count(steps, "graph")));
+        }
+        let method = outcome.target().map_or("The method", |method| &method.name);
+        let mut detail = format!("{method} compiled in {}.", count(steps, "step"));
+        if outcome.calls_compared > 0 {
+            detail += &format!(" It agreed with the interpreter on {}.", count(outcome.calls_compared.into(), "call"));
+        }
+        let work = &self.work;
+        let offered = if outcome.offered_bugs.is_empty() { &work.last_bugs } else { &outcome.offered_bugs };
+        let offer = |id: &String| {
+            let bug = id.clone();
+            button("", None, &format!("Switch on {id}"), self.click(move |app| app.set_bug(&bug, true)))
+        };
+        let actions = offered.iter().filter(|id| !work.reproducer.has_bug(id)).map(offer).collect();
+        Summary { actions, ..summary(Tone::Good, "Nothing fired", &detail) }
+    }
+
+    fn refusal(&self, outcome: &Outcome) -> Summary {
+        if self.dump.is_none() && self.work.reproducer.source.trim().is_empty() {
+            return summary(Tone::Neutral, "Nothing to compile yet", "It compiles as you type.");
+        }
+        let heading = match outcome.diagnostics.len() {
+            _ if self.dump.is_some() => "This file cannot be read".to_owned(),
+            errors => format!("Not compiled: {}", count(errors as u64, "error")),
+        };
+        let errors = outcome.diagnostics.iter().take(ERRORS_LISTED).map(|diagnostic| self.error(diagnostic));
+        Summary { tone: Tone::Doubt, heading, detail: html! { <ul>{ for errors }</ul> }, actions: Vec::new() }
+    }
+
+    fn error(&self, diagnostic: &Diagnostic) -> Html {
+        html! {
+            <li>
+                if let Some(span) = diagnostic.span {
+                    <button type="button" class="link" onclick={self.click(move |app| app.reveal(span.from, span.to))}>
+                        { format!("Line {}, column {}", span.line, span.column) }
+                    </button>
+                    { ": " }
+                }
+                { &diagnostic.message }
+                if let Some(help) = &diagnostic.help { <span class="hint">{ format!(" ({help})") }</span> }
+            </li>
+        }
+    }
+
+    fn reveal(&mut self, from: u32, to: u32) {
+        self.chrome.source_pane = true;
+        // On a phone the editor must first be drawn.
+        self.after(0, move |app| app.editor.select(from, to)).forget();
+    }
+
+    pub(super) fn report(&self) -> Html {
+        let report = self.finding().map(|finding| finding.report.clone());
+        let report = report.unwrap_or_default();
+        html! {
+            <>
+                <div class="row">
+                    <p class="hint grow">
+                        { if self.dump.is_some() { "From the files of a real JVM." } else { "As a debug build of the real VM words it." } }
+                    </p>
+                    { button("", Some(icons::COPY), "Copy", self.copier("the report", report.clone())) }
+                </div>
+                <pre>{ report }</pre>
+            </>
+        }
+    }
+}

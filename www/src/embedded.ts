@@ -1,0 +1,14 @@
+// Reads the files that the single file carries.
+
+export type Bytes = Uint8Array<ArrayBuffer>;
+
+export function embedded(name: string): Bytes | undefined {
+  const element = document.getElementById(name);
+  if (!(element instanceof HTMLScriptElement)) return undefined;
+  const binary = atob(element.text);
+  const bytes = new Uint8Array(binary.length);
+  for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
+  return bytes;
+}
+
+export const embeddedText = (name: string) => new TextDecoder().decode(embedded(name));

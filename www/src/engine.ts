@@ -1,0 +1,86 @@
+// The page's end of a worker that runs the engine.
+
+import { asset } from "./assets.ts";
+import type { Bytes } from "./embedded.ts";
+
+/** How long outdated work may go on. Letting it finish keeps the worker's cached warm-up; a restart does not. */
+const GRACE_MS = 200;
+
+/** One download and one compilation serve every worker, and a restart needs no network. */
+export const engineCode = Promise.all([
+  asset("worker.js").then((script) => URL.createObjectURL(new Blob([script], { type: "text/javascript" }))),
+  asset("engine_bg.wasm").then((bytes) => WebAssembly.compile(bytes)),
+]);
+
+interface Job {
+  topic: string;
+  request: Bytes;
+  resolve(answer: Bytes | undefined): void;
+  reject(crash: string): void;
+}
+
+export class Engine {
+  #worker?: Promise<Worker>;
+  #running?: Job;
+  #waiting: Job[] = [];
+
+  /** Jobs run in order. One that is cancelled, or outdated by a newer one on its topic, gives `undefined`. */
+  ask(topic: string, request: Bytes): Promise<Bytes | undefined> {
+    this.cancel(topic);
+    return new Promise((resolve, reject) => {
+      this.#waiting.push({ topic, request, resolve, reject });
+      this.#next();
+    });
+  }
+
+  cancel(topic: string): void {
+    for (const job of this.#waiting) if (job.topic === topic) job.resolve(undefined);
+    this.#waiting = this.#waiting.filter((job) => job.topic !== topic);
+    const outdated = this.#running;
+    if (outdated?.topic !== topic) return;
+    outdated.resolve(undefined);
+    setTimeout(() => this.#running === outdated && this.#restart(), GRACE_MS);
+  }
+
+  /** Ends every job and gives the worker's memory back. */
+  stop(): void {
+    for (const job of [this.#running, ...this.#waiting.splice(0)]) job?.resolve(undefined);
+    this.#restart();
+  }
+
+  #restart(): void {
+    this.#worker?.then((worker) => worker.terminate());
+    this.#worker = undefined;
+    this.#running = undefined;
+    this.#next();
+  }
+
+  async #next(): Promise<void> {
+    if (this.#running) return;
+    const job = this.#waiting.shift();
+    if (!job) return;
+    this.#running = job;
+    this.#worker ??= spawn();
+    const worker = await this.#worker;
+    const settle = (answer: Bytes | string) => {
+      if (this.#running !== job) return;
+      if (typeof answer === "string") {
+        job.reject(answer);
+        return this.#restart();
+      }
+      job.resolve(answer);
+      this.#running = undefined;
+      this.#next();
+    };
+    worker.onmessage = (event) => settle(event.data);
+    worker.onerror = (event) => settle(event.message || "the worker could not start");
+    worker.postMessage(job.request);
+  }
+}
+
+async function spawn(): Promise<Worker> {
+  const [script, module] = await engineCode;
+  const worker = new Worker(script);
+  worker.postMessage(module);
+  return worker;
+}

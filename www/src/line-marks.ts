@@ -1,0 +1,64 @@
+// What the editor shows beside lines: the warm-up profile, and the lines of the step or selection.
+
+import {
+  type Extension,
+  RangeSet,
+  type RangeValue,
+  StateEffect,
+  type StateEffectType,
+  StateField,
+} from "@codemirror/state";
+import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
+
+export interface LineCount {
+  line: number;
+  label: string;
+  detail: string;
+  /** From 0 for a line that never ran to 100 for the busiest. */
+  heat: number;
+}
+
+export const showProfile = StateEffect.define<LineCount[]>();
+export const markLines = StateEffect.define<number[]>();
+
+class CountMarker extends GutterMarker {
+  constructor(readonly count: LineCount) {
+    super();
+  }
+
+  override toDOM(): Node {
+    const marker = Object.assign(document.createElement("div"), {
+      textContent: this.count.label,
+      title: this.count.detail,
+    });
+    marker.style.setProperty("--heat", String(this.count.heat));
+    return marker;
+  }
+}
+
+/** Marks at the starts of lines, which an effect replaces and which move with edits. */
+function lineField<Item, Mark extends RangeValue>(
+  effect: StateEffectType<Item[]>,
+  markOf: (item: Item) => [line: number, mark: Mark],
+): StateField<RangeSet<Mark>> {
+  return StateField.define<RangeSet<Mark>>({
+    create: () => RangeSet.empty,
+    update(marks, { effects, changes, newDoc }) {
+      const items: Item[] | undefined = effects.find((candidate) => candidate.is(effect))?.value;
+      if (!items) return marks.map(changes);
+      const placed = items.map(markOf).filter(([line]) => line >= 1 && line <= newDoc.lines);
+      const ranges = placed.map(([line, mark]) => mark.range(newDoc.line(line).from));
+      return RangeSet.of(ranges, true);
+    },
+  });
+}
+
+const profile = lineField(showProfile, (count) => [count.line, new CountMarker(count)]);
+const highlighted = lineField(markLines, (line) => [line, Decoration.line({ class: "cm-step-line" })]);
+
+export const lineMarks: Extension = [
+  profile,
+  gutter({ class: "cm-profile", markers: (view) => view.state.field(profile) }),
+  highlighted,
+  EditorView.decorations.from(highlighted),
+];

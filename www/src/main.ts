@@ -1,0 +1,42 @@
+// Starts the page. What this module exports, Rust calls as `Glue.NAME`.
+
+import { asset, isSingleFile } from "./assets.ts";
+import { engineCode } from "./engine.ts";
+
+export { frozenLink, singleFile } from "./assets.ts";
+export { Editor } from "./editor.ts";
+export { Engine } from "./engine.ts";
+export { copyText, download, svgToPng } from "./files.ts";
+export { markdown } from "./markdown.ts";
+
+declare function wasm_bindgen(options: { module_or_path: BufferSource }): Promise<unknown>;
+
+/** For failures after which the Rust side can no longer draw. */
+export function showFatal(message: string): void {
+  const notice = Object.assign(document.createElement("p"), { className: "fatal", role: "alert" });
+  notice.textContent = message;
+  document.getElementById("splash")?.remove();
+  document.body.prepend(notice);
+}
+
+/** Keeps the site for use with no network, and says when a newer release has taken its place. */
+export async function keepOffline(onUpdate: () => void): Promise<void> {
+  if (isSingleFile) return;
+  try {
+    const { serviceWorker } = navigator;
+    if (serviceWorker.controller) serviceWorker.addEventListener("controllerchange", onUpdate, { once: true });
+    await serviceWorker.register("offline.js");
+  } catch {
+    // Plain http, blocked storage and sandboxed frames have no service workers. The page works without one.
+  }
+}
+
+Promise.all([asset("ui_bg.wasm").then((bytes) => wasm_bindgen({ module_or_path: bytes })), engineCode]).then(
+  () => document.getElementById("splash")?.remove(),
+  (error) =>
+    showFatal(
+      location.protocol === "file:" && !isSingleFile
+        ? "This form of Tidepool needs a web server. To open it from a disk, use the single file, tidepool.html."
+        : `Tidepool could not start: ${error}. Check the connection and reload the page.`,
+    ),
+);

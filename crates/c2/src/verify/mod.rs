@@ -1,5 +1,7 @@
 //! Checks on the graph. They test the IR and never ask which bugs are on.
 
+pub mod invariants;
+
 use tidepool_trace::{Finding, StepId, Trace};
 
 use crate::Res;
@@ -13,6 +15,6 @@ pub(crate) fn after_edit(_: &Graph, _: Node, _: usize, _: Node) -> Res<()> {
     Ok(())
 }
 
-pub(crate) fn cause(_: &Trace, _: &Finding) -> Option<StepId> {
-    None
+pub(crate) fn cause(trace: &Trace, finding: &Finding) -> Option<StepId> {
+    invariants::cause_of(trace, finding)
 }

@@ -1,0 +1,194 @@
+//! What must hold of any C2 graph. The checks see only a [`GraphView`], so they serve the model and real dumps alike.
+
+mod cause;
+mod placement;
+
+pub use cause::cause_of;
+use tidepool_trace::{Finding, GraphView, NodeId};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Invariant {
+    /// The inputs that a node's kind needs are there, and alive.
+    Inputs,
+    /// A Phi hangs on a Region and has a value for each path into it.
+    PhiArity,
+    /// Every cycle of data nodes passes through a Phi.
+    NoDeadLoop,
+    /// Every value can be computed somewhere that dominates its uses.
+    Dominance,
+    /// The AddPs of one address agree on their base.
+    AddPBases,
+}
+
+/// One place where an invariant does not hold.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Violation {
+    pub invariant: Invariant,
+    pub message: String,
+    /// The offender first, then the nodes whose edges prove it.
+    pub nodes: Vec<NodeId>,
+}
+
+impl Invariant {
+    pub const ALL: [Invariant; 5] =
+        [Invariant::Inputs, Invariant::PhiArity, Invariant::NoDeadLoop, Invariant::Dominance, Invariant::AddPBases];
+
+    /// A violation among the nodes that Root reaches.
+    pub fn check(self, graph: &impl GraphView) -> Option<Violation> {
+        self.check_among(graph, &reachable(graph))
+    }
+
+    /// The title of its findings.
+    pub fn title(self) -> &'static str {
+        self.assert().1
+    }
+
+    /// The condition, title and function of the assert that guards it.
+    fn assert(self) -> (&'static str, &'static str, &'static str) {
+        match self {
+            Invariant::Inputs => ("n->in(i) != NULL", "missing input", OWN_CHECK),
+            Invariant::PhiArity => ("phi->req() == region->req()", "Phi does not match its Region", OWN_CHECK),
+            Invariant::NoDeadLoop => ("no_dead_loop", "dead loop detected", "PhaseGVN::dead_loop_check"),
+            Invariant::Dominance => ("!had_error", "bad dominance", "PhaseIdealLoop::compute_lca_of_uses"),
+            Invariant::AddPBases => (
+                "!addp->is_AddP() || addp->in(AddPNode::Base)->is_top() || \
+                 addp->in(AddPNode::Base) == n->in(AddPNode::Base)",
+                "Base pointers must match",
+                "Compile::final_graph_reshaping_main_switch",
+            ),
+        }
+    }
+
+    fn check_among(self, graph: &impl GraphView, live: &[NodeId]) -> Option<Violation> {
+        let mut nodes = live.iter().copied();
+        let (detail, nodes) = match self {
+            Invariant::Inputs => nodes.find_map(|node| missing_input(graph, node)),
+            Invariant::PhiArity => nodes.find_map(|node| mismatched_phi(graph, node)),
+            Invariant::NoDeadLoop => placement::dead_loop(graph, live),
+            Invariant::Dominance => placement::undominated_use(graph, live),
+            Invariant::AddPBases => nodes.find_map(|node| mismatched_base(graph, node)),
+        }?;
+        Some(Violation { invariant: self, message: format!("{} ({detail})", self.title()), nodes })
+    }
+}
+
+impl Violation {
+    pub fn finding(self) -> Finding {
+        let (condition, title, function) = self.invariant.assert();
+        Finding {
+            report: format!("assert({condition}) failed: {}", self.message),
+            condition: condition.to_owned(),
+            message: self.message,
+            title: title.to_owned(),
+            function: function.to_owned(),
+            nodes: self.nodes,
+            ..Finding::default()
+        }
+    }
+}
+
+/// One violation for each of `invariants` that is broken.
+pub fn check(graph: &impl GraphView, invariants: &[Invariant]) -> Vec<Violation> {
+    let live = reachable(graph);
+    invariants.iter().filter_map(|invariant| invariant.check_among(graph, &live)).collect()
+}
+
+/// What a message says in brackets, and the nodes that prove it.
+type Evidence = (String, Vec<NodeId>);
+
+/// C2 has no single assert for these: it crashes wherever it first follows the edge.
+const OWN_CHECK: &str = "Tidepool's own graph check";
+
+const BASE: usize = 1;
+const ADDRESS: usize = 2;
+
+fn inputs(graph: &impl GraphView, node: NodeId) -> impl Iterator<Item = (usize, NodeId)> {
+    (0..graph.arity(node)).filter_map(move |slot| Some((slot, graph.input(node, slot)?)))
+}
+
+fn is_top(graph: &impl GraphView, node: NodeId) -> bool {
+    graph.kind_name(node) == "Con"
+}
+
+fn is_region(graph: &impl GraphView, node: NodeId) -> bool {
+    let kind = graph.kind_name(node);
+    kind == "Region" || kind.ends_with("Loop")
+}
+
+fn named(graph: &impl GraphView, node: NodeId) -> String {
+    format!("{} {}", graph.number(node), graph.kind_name(node))
+}
+
+/// Root, then every live node that it depends on.
+fn reachable(graph: &impl GraphView) -> Vec<NodeId> {
+    let is_root = |&node: &NodeId| graph.is_alive(node) && graph.kind_name(node) == "Root";
+    let mut live: Vec<NodeId> = (0..graph.id_limit()).map(NodeId).find(is_root).into_iter().collect();
+    let mut seen = vec![false; graph.id_limit() as usize];
+    live.iter().for_each(|root| seen[root.index()] = true);
+    let mut next = 0;
+    while let Some(&node) = live.get(next) {
+        next += 1;
+        for (_, input) in inputs(graph, node) {
+            if graph.is_alive(input) && !std::mem::replace(&mut seen[input.index()], true) {
+                live.push(input);
+            }
+        }
+    }
+    live
+}
+
+fn required_slots(kind: &str) -> std::ops::Range<usize> {
+    const BINARY: [&str; 14] =
+        ["Add", "Sub", "Mul", "Div", "Mod", "And", "Or", "Xor", "LShift", "RShift", "URShift", "Min", "Max", "Cmp"];
+    let starts = |stems: &[&str]| stems.iter().any(|stem| kind.starts_with(stem));
+    match kind {
+        "AddP" => 1..4,
+        "If" | "RangeCheck" | "CountedLoopEnd" | "Catch" => 0..2,
+        "IfTrue" | "IfFalse" | "Proj" | "CatchProj" | "Parm" | "Halt" => 0..1,
+        "Return" | "Rethrow" | "SafePoint" | "CallStaticJava" | "CallDynamicJava" | "Allocate" | "AllocateArray"
+        | "Initialize" | "Lock" | "Unlock" => 0..3,
+        "Bool" | "CheckCastPP" | "EncodeP" | "DecodeN" | "DecodeNKlass" | "Opaque1" => 1..2,
+        _ if starts(&["Store", "CMove"]) && !kind.ends_with("Fence") => 1..4,
+        _ if starts(&["Cast", "Conv"]) => 1..2,
+        _ if (starts(&["Load"]) || starts(&BINARY)) && !kind.ends_with("Fence") => 1..3,
+        _ => 0..0,
+    }
+}
+
+fn missing_input(graph: &impl GraphView, node: NodeId) -> Option<Evidence> {
+    let empty = required_slots(graph.kind_name(node)).find(|&slot| graph.input(node, slot).is_none());
+    let slot = empty.or_else(|| Some(inputs(graph, node).find(|&(_, input)| !graph.is_alive(input))?.0))?;
+    Some((format!("slot {slot} of {}", named(graph, node)), vec![node]))
+}
+
+fn mismatched_phi(graph: &impl GraphView, phi: NodeId) -> Option<Evidence> {
+    if graph.kind_name(phi) != "Phi" {
+        return None;
+    }
+    let Some(region) = graph.input(phi, 0) else {
+        return Some((format!("{} has no Region", named(graph, phi)), vec![phi]));
+    };
+    let evidence =
+        |fault: String| Some((format!("{} {fault} {}", named(graph, phi), named(graph, region)), vec![phi, region]));
+    if is_top(graph, region) {
+        return None;
+    } else if !is_region(graph, region) {
+        return evidence("hangs on".to_owned());
+    }
+    // A dump does not show empty slots at the end, so the slots are compared and not their counts.
+    let unserved =
+        |&(slot, path): &(usize, NodeId)| slot > 0 && !is_top(graph, path) && graph.input(phi, slot).is_none();
+    if let Some((slot, _)) = inputs(graph, region).find(unserved) {
+        return evidence(format!("has no value for path {slot} of"));
+    }
+    let (slot, _) = inputs(graph, phi).find(|&(slot, value)| slot >= graph.arity(region) && !is_top(graph, value))?;
+    evidence(format!("has a value in slot {slot}, past the paths of"))
+}
+
+fn mismatched_base(graph: &impl GraphView, outer: NodeId) -> Option<Evidence> {
+    let is_addp = |node: &NodeId| graph.kind_name(*node) == "AddP";
+    let inner = Some(outer).filter(is_addp).and_then(|outer| graph.input(outer, ADDRESS)).filter(is_addp)?;
+    let (outer_base, inner_base) = (graph.input(outer, BASE)?, graph.input(inner, BASE)?);
+    (!is_top(graph, inner_base) && inner_base != outer_base)
+        .then(|| (format!("addp {}", graph.number(inner)), vec![outer, inner, outer_base, inner_base]))
+}

@@ -1,0 +1,151 @@
+//! Whether the graph could be scheduled. Dominators come from petgraph, independently of the loop passes' own.
+
+use petgraph::algo::{dominators, kosaraju_scc, toposort};
+use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::visit::{DfsPostOrder, Walker};
+use tidepool_trace::{GraphView, NodeId};
+
+use super::{Evidence, inputs, is_region, is_top, named};
+
+/// A graph whose node indices are `NodeId`s.
+type Edges = DiGraph<(), ()>;
+
+fn edges(limit: u32, pairs: impl IntoIterator<Item = (NodeId, NodeId)>) -> Edges {
+    let mut edges = Edges::with_capacity(limit as usize, 0);
+    (0..limit).for_each(|_| _ = edges.add_node(()));
+    edges.extend_with_edges(pairs.into_iter().map(|(from, to)| (from.0, to.0)));
+    edges
+}
+
+fn id(index: NodeIndex) -> NodeId {
+    NodeId(index.index() as u32)
+}
+
+/// The control nodes, found by walking up from Root, so that machine nodes need not be known by name.
+struct Control {
+    is_control: Vec<bool>,
+    /// Pairs of predecessor and successor.
+    flow: Vec<(NodeId, NodeId)>,
+    start: Option<NodeId>,
+}
+
+impl Control {
+    fn of(graph: &impl GraphView, root: NodeId) -> Control {
+        let mut control = Control { is_control: vec![false; graph.id_limit() as usize], flow: Vec::new(), start: None };
+        control.is_control[root.index()] = true;
+        let mut todo = vec![root];
+        while let Some(node) = todo.pop() {
+            if graph.kind_name(node).starts_with("Start") {
+                control.start = Some(node);
+                continue;
+            }
+            let merges = node == root || is_region(graph, node);
+            for (_, before) in inputs(graph, node).filter(|&(slot, _)| (slot > 0) == merges) {
+                if graph.is_alive(before) && !is_top(graph, before) {
+                    control.flow.push((before, node));
+                    if !std::mem::replace(&mut control.is_control[before.index()], true) {
+                        todo.push(before);
+                    }
+                }
+            }
+        }
+        control
+    }
+
+    /// Whether the node may go anywhere below its inputs.
+    fn floats(&self, graph: &impl GraphView, node: NodeId) -> bool {
+        !self.is_control[node.index()] && graph.kind_name(node) != "Phi" && !is_region(graph, node)
+    }
+
+    /// From each input to its floating user.
+    fn data_flow(&self, graph: &impl GraphView, live: &[NodeId]) -> Edges {
+        let floating = live.iter().copied().filter(|&node| self.floats(graph, node));
+        edges(graph.id_limit(), floating.flat_map(|node| inputs(graph, node).map(move |(_, input)| (input, node))))
+    }
+}
+
+pub(super) fn dead_loop(graph: &impl GraphView, live: &[NodeId]) -> Option<Evidence> {
+    let data = Control::of(graph, *live.first()?).data_flow(graph, live);
+    let cycle = kosaraju_scc(&data).into_iter().find(|part| part.len() > 1 || data.contains_edge(part[0], part[0]))?;
+    let nodes: Vec<NodeId> = cycle.into_iter().map(id).collect();
+    Some((format!("{} depends on itself", named(graph, nodes[0])), nodes))
+}
+
+/// Answers "does a dominate b?" from the two nodes' places in a post-order of the dominator tree.
+struct Dominators {
+    /// The node's own place, and the size of its subtree. `None` where Start does not lead.
+    subtrees: Vec<Option<(usize, usize)>>,
+}
+
+impl Dominators {
+    fn of(limit: u32, control: &Control, start: NodeId) -> Dominators {
+        let flow = edges(limit, control.flow.iter().copied());
+        let idoms = dominators::simple_fast(&flow, start.0.into());
+        let tree = flow.node_indices().filter_map(|node| Some((id(idoms.immediate_dominator(node)?), id(node))));
+        let tree = edges(limit, tree);
+        let mut subtrees = vec![None::<(usize, usize)>; limit as usize];
+        for (place, node) in DfsPostOrder::new(&tree, start.0.into()).iter(&tree).enumerate() {
+            let below: usize = tree.neighbors(node).filter_map(|child| Some(subtrees[child.index()]?.1)).sum();
+            subtrees[node.index()] = Some((place, below + 1));
+        }
+        Dominators { subtrees }
+    }
+
+    fn reaches(&self, node: NodeId) -> bool {
+        self.subtrees[node.index()].is_some()
+    }
+
+    fn dominates(&self, above: NodeId, below: NodeId) -> bool {
+        let places = self.subtrees[above.index()].zip(self.subtrees[below.index()]);
+        places.is_some_and(|((top, size), (place, _))| place <= top && top - place < size)
+    }
+}
+
+pub(super) fn undominated_use(graph: &impl GraphView, live: &[NodeId]) -> Option<Evidence> {
+    let root = *live.first()?;
+    let control = Control::of(graph, root);
+    let start = control.start?;
+    let dominators = Dominators::of(graph.id_limit(), &control, start);
+    let blame = |user: NodeId, def: NodeId, early: NodeId, place: NodeId| {
+        let detail = format!("use {} isn't dominated by def {}", named(graph, user), named(graph, def));
+        Some((detail, vec![user, def, early, place]))
+    };
+
+    // The highest control node at which each value is available. Dead code has none, and is not judged.
+    let mut early: Vec<Option<NodeId>> = vec![None; graph.id_limit() as usize];
+    for &node in live.iter().filter(|&&node| !control.floats(graph, node)) {
+        let home = if graph.kind_name(node) == "Phi" { graph.input(node, 0) } else { Some(node) };
+        early[node.index()] = if node == root { Some(start) } else { home.filter(|&home| dominators.reaches(home)) };
+    }
+    let data = control.data_flow(graph, live);
+    'nodes: for node in toposort(&data, None).ok()?.into_iter().map(id) {
+        if !graph.is_alive(node) || !control.floats(graph, node) {
+            continue;
+        }
+        let mut deepest = start;
+        for (_, input) in inputs(graph, node) {
+            let Some(available) = early[input.index()] else { continue 'nodes };
+            if dominators.dominates(deepest, available) {
+                deepest = available;
+            } else if !dominators.dominates(available, deepest) {
+                return blame(node, input, available, deepest);
+            }
+        }
+        early[node.index()] = Some(deepest);
+    }
+
+    for &user in live.iter().filter(|&&node| node != root && !control.floats(graph, node) && !is_region(graph, node)) {
+        for (slot, def) in inputs(graph, user).filter(|&(slot, _)| slot > 0) {
+            let is_phi = graph.kind_name(user) == "Phi";
+            let place =
+                if is_phi { graph.input(user, 0).and_then(|region| graph.input(region, slot)) } else { Some(user) };
+            if let Some((available, place)) = early[def.index()].zip(place)
+                && dominators.reaches(place)
+                && !dominators.dominates(available, place)
+            {
+                return blame(user, def, available, place);
+            }
+        }
+    }
+    None
+}

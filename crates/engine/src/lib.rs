@@ -1,1 +1,28 @@
+//! From a reproducer to an outcome: the one API of the command line and the page.
+//!
+//! It knows nothing of files, threads or the browser.
 
+mod backend;
+mod dump;
+mod flags;
+mod job;
+mod jtreg;
+mod listing;
+mod pattern;
+mod reduce;
+mod session;
+mod source;
+mod summary;
+mod target;
+mod tokens;
+mod warm_up;
+
+pub use backend::rules;
+pub use dump::{CheckedMethod, check_dump, crash_log, crash_outcome, no_graphs, open_dump, open_dump_at};
+pub use job::Job;
+pub use jtreg::JtregTest;
+pub use reduce::reduce;
+pub use session::Session;
+pub use summary::{describe_step, headline, markdown_summary, model_statement};
+pub use tidepool_protocol::*;
+pub use warm_up::Execution;

@@ -99,7 +99,17 @@ impl<'a> DumpReader<'a> {
         xml.config_mut().expand_empty_elements = true;
         xml.config_mut().allow_dangling_amp = true;
         let (group, property, text) = Default::default();
-        DumpReader { xml, is_dump: false, is_over: false, group, in_graph: false, in_schedule: false, node: None, property, text }
+        DumpReader {
+            xml,
+            is_dump: false,
+            is_over: false,
+            group,
+            in_graph: false,
+            in_schedule: false,
+            node: None,
+            property,
+            text,
+        }
     }
 
     fn next_method(&mut self) -> Result<Option<MethodDump>, String> {

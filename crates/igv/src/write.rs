@@ -15,7 +15,13 @@ pub enum Graphs {
 }
 
 /// `bytecodes` has one instruction to a line, after its bci.
-pub fn write_dump(out: &mut impl Write, trace: &Trace, method: &str, bytecodes: &str, graphs: Graphs) -> io::Result<()> {
+pub fn write_dump(
+    out: &mut impl Write,
+    trace: &Trace,
+    method: &str,
+    bytecodes: &str,
+    graphs: Graphs,
+) -> io::Result<()> {
     let name = text(method);
     writeln!(out, "<graphDocument>\n<group>\n<properties>\n<p name='name'>{name}</p>\n</properties>")?;
     writeln!(out, "<method name='{name}' shortName='{name}' bci='-1'>")?;

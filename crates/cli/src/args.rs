@@ -1,0 +1,177 @@
+//! The command line's grammar.
+
+use std::ffi::OsString;
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+
+use clap::{ArgGroup, Args, Parser, Subcommand};
+use tidepool_engine::{GraphEdit, StepAnchor, Vm};
+
+const AFTER_HELP: &str = "\
+JVM flags go anywhere, as the JVM spells them: -XX:-UseLoopPredicate, -XX:StressSeed=7, -Xcomp.
+
+Exit status: 0, nothing fired; 1, an assert fired or the result was wrong; 2, the input was refused.";
+
+/// A playground for JIT compiler bugs: compiles Java with a model of HotSpot's C2 or OpenJ9's JIT
+#[derive(Parser)]
+#[command(name = "tidepool", version, after_help = AFTER_HELP)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+    /// Print the result as JSON
+    #[arg(long, global = true)]
+    pub json: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Compile; print the verdict, and the assert as the real VM words it
+    Run {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Also print every step, with the nodes that it changed
+        #[arg(long)]
+        trace: bool,
+        /// Also print the graph after this step: a number, `last`, `cause`, `PHASE/` or `RULE@LINE#NTH`
+        #[arg(long, value_name = "STEP")]
+        graph: Vec<StepAnchor>,
+    },
+    /// Run main and print its output
+    Exec {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Run the optimized IR for the target method
+        #[arg(long)]
+        compiled: bool,
+    },
+    /// Compile once for each stress seed, with -XX:+StressIGVN
+    Sweep {
+        #[command(flatten)]
+        input: InputArgs,
+        /// The seeds to try, both ends included
+        #[arg(long, value_name = "A..B", value_parser = seeds)]
+        seeds: RangeInclusive<u32>,
+        /// How many threads to use [default: one for each core]
+        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+        jobs: Option<u16>,
+    },
+    /// Print a smaller program with the same finding
+    Reduce {
+        #[command(flatten)]
+        input: InputArgs,
+        /// Let the stress seed change: try this many seeds on each smaller program
+        #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+        reseed: u32,
+    },
+    /// Print a link
+    Link {
+        #[command(flatten)]
+        input: InputArgs,
+        /// The address of the page
+        #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+        base: String,
+    },
+    /// Write the compilation or the reproducer to files
+    Export {
+        #[command(flatten)]
+        input: InputArgs,
+        #[command(flatten)]
+        files: ExportArgs,
+    },
+    /// Check every graph of a real dump; name the first graph that breaks each invariant
+    Check {
+        /// IGV dumps, plain or gzipped, or hs_err logs
+        #[arg(value_name = "DUMP", required = true)]
+        dumps: Vec<PathBuf>,
+    },
+    /// List the gallery
+    Examples,
+    /// List the bugs
+    Bugs,
+    /// List the rules that can be the author of a step
+    Rules {
+        #[arg(long, value_name = "c2|openj9", value_parser = vm, default_value = "c2")]
+        vm: Vm,
+    },
+}
+
+#[derive(Args)]
+#[command(after_help = AFTER_HELP)]
+pub struct InputArgs {
+    /// A .java file, a link, or - for standard input
+    #[arg(required_unless_present = "example", conflicts_with = "example")]
+    pub input: Option<PathBuf>,
+    /// An entry of the gallery; a bug's id names its example
+    #[arg(long, value_name = "NAME")]
+    pub example: Option<String>,
+    /// The method to compile [default: what the flags name, else `test`, else the hottest]
+    #[arg(long, value_name = "NAME")]
+    pub method: Option<String>,
+    /// The compiler [default: that of the bugs, else c2]
+    #[arg(long, value_name = "c2|openj9", value_parser = vm)]
+    pub vm: Option<Vm>,
+    /// Switch a bug on
+    #[arg(long, value_name = "ID")]
+    pub bug: Vec<String>,
+    /// Switch a bug off
+    #[arg(long, value_name = "ID")]
+    pub fix: Vec<String>,
+    /// Which @run line of a jtreg header to follow, from 1
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..))]
+    pub run: Option<u32>,
+    /// After a step, rewire one input of a node, such as 120:57[1]=33
+    #[arg(long, value_name = "STEP:NODE[SLOT]=INPUT")]
+    pub edit: Vec<GraphEdit>,
+}
+
+#[derive(Args)]
+#[command(group = ArgGroup::new("file").required(true).multiple(true))]
+pub struct ExportArgs {
+    /// A dump for the Ideal Graph Visualizer
+    #[arg(long, value_name = "F", group = "file")]
+    pub igv: Option<PathBuf>,
+    /// Put a graph for every step into the dump, not only for the phases
+    #[arg(long, requires = "igv")]
+    pub every_step: bool,
+    /// A picture of the graph
+    #[arg(long, value_name = "F", group = "file")]
+    pub svg: Option<PathBuf>,
+    /// Draw the whole graph, not only the step's neighbourhood
+    #[arg(long, requires = "svg")]
+    pub whole: bool,
+    /// The step that the picture and the page show [default: the link's, else the finding's, else the last]
+    #[arg(long, value_name = "STEP")]
+    pub step: Option<StepAnchor>,
+    /// The playground as one file, opened at this reproducer
+    #[arg(long, value_name = "F", group = "file")]
+    pub html: Option<PathBuf>,
+    /// The built site that --html takes the page from [default: the checkout's dist]
+    #[arg(long, value_name = "DIR", requires = "html")]
+    pub site: Option<PathBuf>,
+    /// A regression test for a real VM
+    #[arg(long, value_name = "F", group = "file")]
+    pub jtreg: Option<PathBuf>,
+}
+
+/// The parsed command line and its JVM flags, which clap would take for bundles of short options.
+pub fn parse() -> (Cli, Vec<String>) {
+    let is_jvm_flag = |arg: &OsString| {
+        arg.to_str().is_some_and(|arg| arg.len() > 2 && arg.starts_with('-') && !arg.starts_with("--"))
+            || arg == "--enable-preview"
+    };
+    let (flags, rest): (Vec<_>, Vec<_>) = std::env::args_os().partition(is_jvm_flag);
+    (Cli::parse_from(rest), flags.into_iter().filter_map(|flag| flag.into_string().ok()).collect())
+}
+
+fn vm(id: &str) -> Result<Vm, &'static str> {
+    Vm::from_id(id).ok_or("the VMs are c2 and openj9")
+}
+
+fn seeds(text: &str) -> Result<RangeInclusive<u32>, &'static str> {
+    let (first, last) = text.split_once("..").unwrap_or((text, text));
+    match (first.parse(), last.trim_start_matches('=').parse()) {
+        (Ok(first), Ok(last)) if first <= last => Ok(first..=last),
+        (Ok(_), Ok(_)) => Err("the first seed is past the last"),
+        _ => Err("seeds read A..B, such as 1..1000, each from 0 to 4294967295"),
+    }
+}

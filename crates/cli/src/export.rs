@@ -1,0 +1,102 @@
+//! `link` and `export`.
+
+use std::fs::{self, File};
+use std::io::{self, BufWriter, Write};
+use std::path::{Path, PathBuf};
+
+use serde_json::json;
+use tidepool_engine::{Diagnostic, Link, MODEL_VERSION, Outcome, Seen, find_example};
+use tidepool_igv::{Graphs, write_dump};
+use tidepool_trace::{Scope, ViewState};
+
+use crate::args::ExportArgs;
+use crate::console::{Console, Refusal, Status};
+use crate::input::Input;
+use crate::run::find_step;
+
+/// The single-file page opens the link whose fragment is in this tag.
+const LINK_SLOT: &str = r#"<meta name="tidepool-link" content="">"#;
+
+pub fn link(mut input: Input, base: &str, console: &mut Console) -> Status {
+    let outcome = input.outcome(console)?;
+    let url = as_seen(input.link, &outcome).url(base);
+    console.line(&url);
+    console.value(|| json!({ "link": url, "verdict": outcome.verdict, "notices": outcome.notices }));
+    Ok(outcome.verdict.fired())
+}
+
+pub fn files(mut input: Input, args: ExportArgs, console: &mut Console) -> Status {
+    let mut outcome = input.outcome(console)?;
+    let trace = outcome.trace.take().unwrap_or_default();
+    if let Some(anchor) = args.step {
+        find_step(&anchor, &trace, &outcome)?;
+        input.link.view.step = Some(anchor);
+    }
+    // Whatever can be refused is made before the first file is touched.
+    let page = args.html.as_ref().map(|_| page(args.site, as_seen(input.link.clone(), &outcome))).transpose()?;
+    let test = args.jtreg.as_ref().map(|_| input.session.jtreg(&input.link.reproducer, &outcome)).transpose()?;
+    if let Some(path) = &args.igv {
+        let listing = outcome.bytecode.first().cloned().unwrap_or_default();
+        let bytecodes: String = listing.instructions.iter().map(|it| format!("{} {}\n", it.bci, it.text)).collect();
+        let graphs = if args.every_step { Graphs::Steps } else { Graphs::Phases };
+        write(path, console, |out| write_dump(out, &trace, &listing.method, &bytecodes, graphs))?;
+    }
+    if let Some(path) = &args.svg {
+        let view = input.link.view.resolve(&trace, outcome.finding()).state;
+        let view = if args.whole { ViewState { scope: Scope::Whole, ..view } } else { view };
+        let picture = tidepool_layout::export_svg(&trace, outcome.finding(), &view);
+        write(path, console, |out| out.write_all(picture.as_bytes()))?;
+    }
+    if let Some((path, page)) = args.html.as_ref().zip(page) {
+        write(path, console, |out| out.write_all(page.as_bytes()))?;
+    }
+    if let Some((path, test)) = args.jtreg.as_ref().zip(test) {
+        write(path, console, |out| out.write_all(test.text.as_bytes()))?;
+        if !path.ends_with(&test.file_name) {
+            console.note(format_args!("jtreg needs the file to be named {}", test.file_name));
+        }
+    }
+    let files: Vec<_> = [args.igv, args.svg, args.html, args.jtreg].into_iter().flatten().collect();
+    let files: Vec<_> = files.iter().map(|path| path.to_string_lossy()).collect();
+    console.value(|| json!({ "files": files, "verdict": outcome.verdict, "notices": outcome.notices }));
+    Ok(outcome.verdict.fired())
+}
+
+fn as_seen(link: Link, outcome: &Outcome) -> Link {
+    Link { model: MODEL_VERSION.to_owned(), seen: Some(Seen::of(outcome.finding())), ..link }
+}
+
+/// `-` is standard output.
+fn write(
+    path: &Path,
+    console: &mut Console,
+    contents: impl FnOnce(&mut BufWriter<Box<dyn Write>>) -> io::Result<()>,
+) -> Result<(), Refusal> {
+    console.flush();
+    let written = || {
+        let file: Box<dyn Write> =
+            if path == Path::new("-") { Box::new(io::stdout()) } else { Box::new(File::create(path)?) };
+        let mut out = BufWriter::new(file);
+        contents(&mut out)?;
+        out.flush()
+    };
+    Ok(written().map_err(|error: io::Error| format!("cannot write {}: {error}", path.display()))?)
+}
+
+fn page(site: Option<PathBuf>, mut link: Link) -> Result<String, Diagnostic> {
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new("."));
+    let path = site.unwrap_or_else(|| checkout.join("dist")).join("tidepool.html");
+    let refuse = |reason: String| {
+        Diagnostic::new(format!("cannot take the page from {}: {reason}", path.display()))
+            .with_help("build the site with `cargo xtask dist` in a checkout, and pass its `dist` folder as --site DIR")
+    };
+    let page = fs::read_to_string(&path).map_err(|error| refuse(error.to_string()))?;
+    if !page.contains(LINK_SLOT) {
+        return Err(refuse("it is not a page as the build leaves it".to_owned()));
+    }
+    // The site may have been built with another gallery.
+    if let Some(example) = link.example.as_deref().and_then(find_example).filter(|_| link.tour.stops.is_empty()) {
+        link.tour = example.tour;
+    }
+    Ok(page.replacen(LINK_SLOT, &LINK_SLOT.replace("\"\"", &format!("\"{}\"", link.encode())), 1))
+}

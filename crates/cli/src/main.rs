@@ -1,0 +1,41 @@
+//! The `tidepool` command. `docs/command-line.md` is its contract.
+
+mod args;
+mod check;
+mod console;
+mod export;
+mod input;
+mod lists;
+mod reduce;
+mod run;
+mod steps;
+mod sweep;
+
+use std::process::ExitCode;
+
+use args::Command;
+use console::{Console, Status};
+use input::Input;
+
+fn main() -> ExitCode {
+    let (cli, flags) = args::parse();
+    let mut console = Console::new(cli.json);
+    let status = dispatch(cli.command, flags, &mut console);
+    ExitCode::from(console.finish(status))
+}
+
+fn dispatch(command: Command, flags: Vec<String>, console: &mut Console) -> Status {
+    let load = |args, console: &mut Console| Input::load(args, flags, console);
+    match command {
+        Command::Run { input, trace, graph } => run::run(load(input, console)?, trace, &graph, console),
+        Command::Exec { input, compiled } => run::exec(load(input, console)?, compiled, console),
+        Command::Sweep { input, seeds, jobs } => sweep::command(load(input, console)?, seeds, jobs, console),
+        Command::Reduce { input, reseed } => reduce::command(load(input, console)?, reseed, console),
+        Command::Link { input, base } => export::link(load(input, console)?, &base, console),
+        Command::Export { input, files } => export::files(load(input, console)?, files, console),
+        Command::Check { dumps } => check::command(&dumps, console),
+        Command::Examples => lists::examples(console),
+        Command::Bugs => lists::bugs(console),
+        Command::Rules { vm } => lists::rules(vm, console),
+    }
+}

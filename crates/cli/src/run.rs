@@ -1,0 +1,123 @@
+//! `run` and `exec`.
+
+use std::io::{self, Write};
+
+use serde_json::{Value, json};
+use tidepool_engine::{MODEL_VERSION, Notice, NoticeKind, Outcome, StepAnchor, describe_step, headline, join_flags};
+use tidepool_trace::{StepId, Trace};
+
+use crate::console::{Console, Refusal, Status};
+use crate::input::Input;
+use crate::{steps, sweep};
+
+pub fn run(mut input: Input, with_trace: bool, graphs: &[StepAnchor], console: &mut Console) -> Status {
+    let mut outcome = input.outcome(console)?;
+    let drift = drift(&mut input, &outcome, console)?;
+    let trace = outcome.trace.take().unwrap_or_default();
+    let graphs = graphs.iter().map(|anchor| find_step(anchor, &trace, &outcome)).collect::<Result<Vec<_>, _>>()?;
+    if console.json {
+        outcome.notices.extend(drift);
+        console.value(|| as_json(&outcome, &trace, with_trace, &graphs));
+        return Ok(outcome.verdict.fired());
+    }
+    if with_trace {
+        steps::print_steps(&trace, console);
+    }
+    for step in graphs {
+        console.line(format_args!("== graph after step {}", step.0));
+        steps::graph(&trace, step).iter().for_each(|line| console.line(line));
+    }
+    console.raw(&outcome.log);
+    if let Some(finding) = outcome.finding() {
+        console.line(finding.report.trim_end());
+    }
+    console.line(headline(&outcome));
+    if let Some(cause) = outcome.finding().and_then(|finding| finding.cause) {
+        console.line(format_args!("cause: {}", describe_step(&trace, cause)));
+    }
+    print_choices(&input, &outcome, console);
+    Ok(outcome.verdict.fired())
+}
+
+pub fn find_step(anchor: &StepAnchor, trace: &Trace, outcome: &Outcome) -> Result<StepId, String> {
+    let landing = anchor.resolve(trace, outcome.finding()).filter(|landing| landing.exact);
+    landing.map(|landing| landing.step).ok_or_else(|| format!("this run has no step `{anchor}`"))
+}
+
+/// Says so if a link's run no longer ends as it did for its author, and looks for a seed with which it does.
+fn drift(input: &mut Input, outcome: &Outcome, console: &mut Console) -> Result<Vec<Notice>, Refusal> {
+    let Some(drift) = input.link.drift(outcome) else { return Ok(Vec::new()) };
+    let notice = |message| Notice { kind: NoticeKind::Model, message };
+    let mut notices = vec![notice(drift.message)];
+    console.notices(&notices);
+    if let Some(search) = drift.search {
+        let result = sweep::in_parallel(&input.session.sweep_job(&input.link.reproducer)?, &search, None, |_| {})?;
+        notices.push(notice(match result.fired.first() {
+            Some(fired) => format!("To bring it back, add -XX:+StressIGVN -XX:StressSeed={}", fired.seed),
+            None => format!("None of {} stress seeds brings it back.", result.tried),
+        }));
+        console.notices(&notices[1..]);
+    }
+    Ok(notices)
+}
+
+/// What a jtreg header offers besides this run.
+fn print_choices(input: &Input, outcome: &Outcome, console: &mut Console) {
+    let reproducer = &input.link.reproducer;
+    if let (2.., Some(flags)) = (outcome.runs.len(), outcome.runs.get(reproducer.run as usize)) {
+        let (line, lines) = (reproducer.run + 1, outcome.runs.len());
+        console
+            .note(format_args!("This is @run line {line} of {lines} (--run N picks another): {}", join_flags(flags)));
+    }
+    for id in outcome.offered_bugs.iter().filter(|id| !reproducer.has_bug(id)) {
+        console.note(format_args!("The header names {id}, which is off. Switch it on with --bug {id}"));
+    }
+}
+
+fn as_json(outcome: &Outcome, trace: &Trace, with_trace: bool, graphs: &[StepId]) -> Value {
+    let mut result = json!({
+        "verdict": outcome.verdict,
+        "model": MODEL_VERSION,
+        "vm": outcome.vm,
+        "method": outcome.target().map(|method| &method.name),
+        "finding": outcome.finding(),
+        "bailout": outcome.bailout,
+        "notices": outcome.notices,
+        "log": outcome.log,
+        "step_count": trace.steps.len(),
+        "calls_compared": outcome.calls_compared,
+        "methods": outcome.methods,
+        "runs": outcome.runs,
+        "offered_bugs": outcome.offered_bugs,
+    });
+    if with_trace {
+        result["steps"] = steps::steps_as_json(trace);
+    }
+    if !graphs.is_empty() {
+        result["graphs"] =
+            graphs.iter().map(|&step| json!({ "step": step, "nodes": steps::graph(trace, step) })).collect();
+    }
+    result
+}
+
+pub fn exec(mut input: Input, compiled: bool, console: &mut Console) -> Status {
+    let execution = input.session.exec(&input.link.reproducer, compiled)?;
+    console.raw(&execution.stdout);
+    console.flush();
+    if !console.json {
+        _ = io::stderr().write_all(execution.stderr.as_bytes());
+    }
+    if let Some(limit) = execution.limit {
+        return Err(limit.into());
+    }
+    console.value(|| {
+        let (stdout, stderr) = (&execution.stdout, &execution.stderr);
+        json!({ "stdout": stdout, "stderr": stderr, "exit_code": execution.exit_code, "finding": execution.finding })
+    });
+    if let Some(finding) = &execution.finding {
+        console.line(finding.report.trim_end());
+    } else if execution.exit_code != 0 && !console.json {
+        console.note(format_args!("The program's own exit status was {}.", execution.exit_code));
+    }
+    Ok(execution.finding.is_some())
+}

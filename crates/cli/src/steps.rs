@@ -1,0 +1,86 @@
+//! A trace as text.
+
+use std::collections::BTreeSet;
+
+use serde_json::{Value, json};
+use tidepool_trace::{Event, NodeId, State, StepId, Trace};
+
+use crate::console::Console;
+
+pub fn print_steps(trace: &Trace, console: &mut Console) {
+    let mut state = State::new(trace);
+    for (position, phase) in trace.phases.iter().enumerate() {
+        console.line(format_args!("== {}", phase.name));
+        for step in trace.steps_of(position).map(StepId) {
+            let changes = advance(trace, &mut state, step);
+            let (rule, details) = (trace.rule_of(step), trace.step(step));
+            let subject = details.subject.map(|node| format!(" on {}", name(trace, &state, node)));
+            let result = details.result.filter(|_| details.result != details.subject);
+            let result = result.map(|node| format!(" -> {}", name(trace, &state, node)));
+            let line = details.position.map(|position| format!(", line {}", position.line));
+            let reason =
+                Some(trace.text(details.reason)).filter(|text| !text.is_empty()).map(|text| format!(": {text}"));
+            let rest: String = [subject, result, line, reason].into_iter().flatten().collect();
+            console.line(format_args!("step {} {} [{}]{rest}", step.0, rule.name, rule.imitates));
+            changes.iter().for_each(|change| console.line(format_args!("    {change}")));
+        }
+    }
+}
+
+pub fn steps_as_json(trace: &Trace) -> Value {
+    let mut state = State::new(trace);
+    let steps = (0..trace.steps.len() as u32).map(StepId).map(|step| {
+        let changes = advance(trace, &mut state, step);
+        let (rule, details) = (trace.rule_of(step), trace.step(step));
+        json!({
+            "step": step,
+            "phase": trace.phases.get(trace.phase_of(step)).map(|phase| &phase.name),
+            "rule": rule.name,
+            "imitates": rule.imitates,
+            "reason": trace.text(details.reason),
+            "line": details.position.map(|position| position.line),
+            "subject": details.subject.map(|node| name(trace, &state, node)),
+            "result": details.result.map(|node| name(trace, &state, node)),
+            "changes": changes,
+        })
+    });
+    steps.collect()
+}
+
+/// The graph after `step`, one node to a line.
+pub fn graph(trace: &Trace, step: StepId) -> Vec<String> {
+    let state = State::after(trace, step);
+    state.alive().map(|node| dump(trace, &state, node)).collect()
+}
+
+/// Applies `step`, and lists the nodes that it made (`+`), changed (`~`) and removed (`-`).
+fn advance(trace: &Trace, state: &mut State, step: StepId) -> Vec<String> {
+    let changed = trace.events_of(step).iter().filter_map(|event| match *event {
+        Event::Create { node, .. } | Event::Kill { node } | Event::SetFace { node, .. } => Some(node),
+        Event::SetInput { node, .. } | Event::Resize { node, .. } => Some(node),
+        _ => None,
+    });
+    let before: BTreeSet<(NodeId, bool)> = changed.map(|node| (node, state.node(node).alive)).collect();
+    state.seek(trace, step);
+    let describe = |(node, was_alive)| match (was_alive, state.node(node).alive) {
+        (false, true) => Some(format!("+ {}", dump(trace, state, node))),
+        (true, true) => Some(format!("~ {}", dump(trace, state, node))),
+        (true, false) => Some(format!("- {}", name(trace, state, node))),
+        (false, false) => None,
+    };
+    before.into_iter().filter_map(describe).collect()
+}
+
+fn name(trace: &Trace, state: &State, node: NodeId) -> String {
+    let face = state.node(node).face;
+    format!("{} {}", face.number, trace.kind(face.kind).name)
+}
+
+fn dump(trace: &Trace, state: &State, node: NodeId) -> String {
+    let number = |input: &Option<NodeId>| input.map_or("_".into(), |input| state.node(input).face.number.to_string());
+    let inputs: Vec<String> = state.node(node).inputs.iter().map(number).collect();
+    let detail = trace.text(state.node(node).face.detail).trim();
+    let line =
+        trace.nodes[node.index()].position.map_or(String::new(), |position| format!("  (line {})", position.line));
+    format!("{} === {}  {detail}", name(trace, state, node), inputs.join(" ")).trim_end().to_owned() + &line
+}

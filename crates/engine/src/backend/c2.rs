@@ -1,0 +1,103 @@
+//! HotSpot's C2.
+
+use tidepool_bytecode::{MethodId, Program};
+use tidepool_c2::{Bug, Edit, FlagError, Options};
+use tidepool_protocol::{Diagnostic, GraphEdit, NodeAnchor, Notice, NoticeKind};
+use tidepool_trace::{RuleInfo, State};
+
+use super::{Compiled, Subject};
+use crate::flags::JvmFlags;
+use crate::pattern::MethodPattern;
+
+/// Each edit costs one more compilation, to find its step and nodes.
+const EDIT_LIMIT: usize = 32;
+
+pub(crate) struct C2 {
+    options: Options,
+    edits: Vec<GraphEdit>,
+}
+
+pub(super) fn rules() -> Vec<RuleInfo> {
+    let rules = tidepool_c2::rules().into_iter();
+    rules.map(|it| RuleInfo { name: it.name.into(), imitates: it.imitates.into(), about: it.about.into() }).collect()
+}
+
+impl C2 {
+    pub fn new(program: &Program, bugs: &[&str], edits: &[GraphEdit], flags: &mut JvmFlags) -> Result<C2, Diagnostic> {
+        if edits.len() > EDIT_LIMIT {
+            return Err(Diagnostic::new(format!("there are more graph edits than the limit of {EDIT_LIMIT}")));
+        }
+        let mut options = Options::default();
+        options.bugs.extend(Bug::ALL.into_iter().filter(|bug| bugs.contains(&bug.id())));
+        for option in &flags.options {
+            match options.flags.set(&option.name, &option.value) {
+                Ok(()) => {}
+                Err(FlagError::Unknown) => flags.without_effect.push(option.spelling.clone()),
+                Err(FlagError::BadValue) => {
+                    let help = "a switch reads -XX:+Name or -XX:-Name, and a number -XX:Name=7";
+                    return Err(Diagnostic::new(format!("`{}` has a bad value", option.spelling)).with_help(help));
+                }
+            }
+        }
+        if !options.flags.stress_igvn {
+            let seeds = flags.options.iter().filter(|option| option.name == "StressSeed");
+            flags.without_effect.extend(seeds.map(|seed| format!("{} (without -XX:+StressIGVN)", seed.spelling)));
+        }
+        for method in (0..program.methods.len() as u32).map(MethodId) {
+            let matches = |pattern: &MethodPattern| pattern.matches(program, method);
+            // `compileonly` picks what is compiled on its own, and leaves inlining alone.
+            if flags.inline.iter().any(matches) {
+                options.force_inline.push(method);
+            } else if flags.dont_inline.iter().chain(&flags.exclude).any(matches) {
+                options.dont_inline.push(method);
+            }
+        }
+        Ok(C2 { options, edits: edits.to_vec() })
+    }
+
+    pub fn compile(&self, subject: Subject, seed: Option<u32>, record: bool) -> Result<Compiled, Diagnostic> {
+        let mut notices = Vec::new();
+        let options = Options { record, ..self.options(subject, seed, &mut notices)? };
+        let compilation = tidepool_c2::compile(subject.program, subject.method, subject.profile, &options);
+        if let Some(reason) = compilation.bad_edit {
+            return Err(Diagnostic::new(format!("a graph edit cannot be made: {reason}")));
+        }
+        let tidepool_c2::Compilation { trace, finding, bailout, log, .. } = compilation;
+        Ok(Compiled { trace, finding, bailout, log, notices, ..Compiled::default() })
+    }
+
+    /// The options for `seed`, with each edit's anchors turned into the numbers of this very run.
+    fn options(&self, subject: Subject, seed: Option<u32>, notices: &mut Vec<Notice>) -> Result<Options, Diagnostic> {
+        let mut options = Options { record: true, ..self.options.clone() };
+        options.flags.stress_seed = seed.unwrap_or(options.flags.stress_seed);
+        for edit in &self.edits {
+            let refuse = |reason: String| Diagnostic::new(format!("the graph edit {edit} cannot be made: {reason}"));
+            let so_far = tidepool_c2::compile(subject.program, subject.method, subject.profile, &options);
+            let trace = so_far.trace.unwrap_or_default();
+            let landing = edit.after.resolve(&trace, so_far.finding.as_ref());
+            let landing =
+                landing.filter(|landing| landing.exact || edit.after.rule.is_some() && edit.after.number.is_some());
+            let landing = landing.ok_or_else(|| refuse(format!("the run has no step {}", edit.after)))?;
+            if !landing.exact {
+                let message =
+                    format!("The step of the graph edit {edit} is gone; it now follows step {}.", landing.step.0);
+                notices.push(Notice { kind: NoticeKind::Model, message });
+            }
+            let state = State::after(&trace, landing.step);
+            let number = |anchor: &NodeAnchor| {
+                let node = anchor.resolve(&trace, &state).map(|node| state.node(node)).filter(|node| node.alive);
+                let missing = || refuse(format!("there is no node {anchor} after step {}", landing.step.0));
+                node.map(|node| node.face.number).ok_or_else(missing)
+            };
+            let input = edit.input.as_ref().ok_or_else(|| refuse("a slot can be rewired, but not emptied".into()))?;
+            options.edits.push(Edit {
+                after_step: landing.step.0,
+                node: number(&edit.node)?,
+                slot: edit.slot,
+                input: number(input)?,
+            });
+            options.edits.sort_by_key(|edit| edit.after_step);
+        }
+        Ok(options)
+    }
+}

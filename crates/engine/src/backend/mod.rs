@@ -1,0 +1,98 @@
+//! The JIT compilers behind one interface.
+
+mod c2;
+
+use tidepool_bytecode::{MethodId, Profile, Program};
+use tidepool_protocol::{BUGS, Diagnostic, EvalRequest, Evaluation, Notice, NoticeKind, Reproducer, Vm, find_bug};
+use tidepool_trace::{Finding, RuleInfo, Trace};
+
+use crate::flags::JvmFlags;
+use crate::warm_up::Execution;
+
+/// What is to be compiled.
+#[derive(Clone, Copy)]
+pub(crate) struct Subject<'a> {
+    pub program: &'a Program,
+    pub method: MethodId,
+    /// What the compiler is shown.
+    pub profile: Option<&'a Profile>,
+}
+
+#[derive(Default)]
+pub(crate) struct Compiled {
+    pub trace: Option<Trace>,
+    pub finding: Option<Finding>,
+    pub bailout: Option<String>,
+    pub log: String,
+    pub notices: Vec<Notice>,
+    pub calls_compared: u32,
+}
+
+pub(crate) enum Backend {
+    C2(c2::C2),
+}
+
+/// Every rule that can be the author of a step.
+pub fn rules(vm: Vm) -> Vec<RuleInfo> {
+    match vm {
+        Vm::C2 => c2::rules(),
+        Vm::OpenJ9 => Vec::new(),
+    }
+}
+
+impl Backend {
+    pub fn has_seeds(vm: Vm) -> bool {
+        vm == Vm::C2
+    }
+
+    /// Moves the options that the compiler does not heed to `flags.without_effect`.
+    pub fn new(
+        program: &Program,
+        reproducer: &Reproducer,
+        flags: &mut JvmFlags,
+        notices: &mut Vec<Notice>,
+    ) -> Result<Backend, Diagnostic> {
+        let bugs = bugs_of_vm(reproducer, notices)?;
+        match reproducer.vm {
+            Vm::C2 => Ok(Backend::C2(c2::C2::new(program, &bugs, &reproducer.edits, flags)?)),
+            Vm::OpenJ9 => Err(unavailable("OpenJ9's JIT")),
+        }
+    }
+
+    /// `seed` replaces the one in the flags.
+    pub fn compile(&self, subject: Subject, seed: Option<u32>, record: bool) -> Result<Compiled, Diagnostic> {
+        match self {
+            Backend::C2(c2) => c2.compile(subject, seed, record),
+        }
+    }
+
+    pub fn evaluate(&self, _: Subject, _: &EvalRequest) -> Result<Evaluation, Diagnostic> {
+        Err(unavailable("the evaluator"))
+    }
+
+    pub fn exec(&self, _: Subject, _main: MethodId, _arguments: &[String]) -> Result<Execution, Diagnostic> {
+        Err(unavailable("the evaluator"))
+    }
+}
+
+fn unavailable(part: &str) -> Diagnostic {
+    Diagnostic::new(format!("{part} is not part of this build"))
+}
+
+/// The catalogue's ids of the bugs that are on and belong to the reproducer's VM.
+fn bugs_of_vm(reproducer: &Reproducer, notices: &mut Vec<Notice>) -> Result<Vec<&'static str>, Diagnostic> {
+    let mut ids = Vec::new();
+    for id in &reproducer.bugs {
+        let bug = find_bug(id).ok_or_else(|| {
+            let known: Vec<&str> = BUGS.iter().map(|bug| bug.id).collect();
+            Diagnostic::new(format!("there is no bug `{id}`")).with_help(format!("the bugs are {}", known.join(", ")))
+        })?;
+        if bug.vm == reproducer.vm {
+            ids.push(bug.id);
+        } else {
+            let message = format!("No effect on {}: {} is a bug of {}", reproducer.vm.name(), bug.id, bug.vm.name());
+            notices.push(Notice { kind: NoticeKind::NoEffect, message });
+        }
+    }
+    Ok(ids)
+}

@@ -1,0 +1,88 @@
+//! A method that is ready to be compiled, as often as a sweep likes and from as many threads.
+
+use std::sync::Arc;
+
+use tidepool_bytecode::MethodId;
+use tidepool_protocol::{
+    Diagnostic, EvalRequest, Evaluation, FiredSeed, Notice, Outcome, Seen, SweepRequest, SweepResult, Verdict, Vm,
+};
+use tidepool_trace::{Finding, FindingKind};
+
+use crate::backend::{Backend, Subject};
+use crate::source::Source;
+use crate::warm_up::{Execution, WarmUp};
+use crate::{listing, target};
+
+pub struct Job {
+    pub(crate) source: Arc<Source>,
+    pub(crate) warm_up: Arc<WarmUp>,
+    pub(crate) backend: Backend,
+    pub(crate) vm: Vm,
+    pub notices: Vec<Notice>,
+}
+
+impl Job {
+    pub(crate) fn run(&self) -> Outcome {
+        let Subject { program, method, profile, .. } = self.subject();
+        let methods = target::compilable(program);
+        let mut outcome = Outcome {
+            vm: self.vm,
+            notices: self.notices.clone(),
+            target: methods.iter().position(|&other| other == method).map(|position| position as u32),
+            methods: methods.iter().map(|&method| target::describe(program, method, profile)).collect(),
+            profile: profile.map(|profile| listing::profile_by_line(program, profile)).unwrap_or_default(),
+            output: self.warm_up.output.clone(),
+            ..Outcome::default()
+        };
+        match self.backend.compile(self.subject(), None, true) {
+            Ok(compiled) => {
+                outcome.verdict = match (&compiled.finding, &compiled.bailout) {
+                    (Some(finding), _) if finding.kind == FindingKind::WrongResult => Verdict::WrongResult,
+                    (Some(_), _) => Verdict::Assert,
+                    (None, Some(_)) => Verdict::BailedOut,
+                    (None, None) => Verdict::Clean,
+                };
+                outcome.findings.extend(compiled.finding);
+                outcome.notices.extend(compiled.notices);
+                outcome.calls_compared = compiled.calls_compared;
+                (outcome.trace, outcome.bailout, outcome.log) = (compiled.trace, compiled.bailout, compiled.log);
+            }
+            Err(diagnostic) => outcome.diagnostics.push(diagnostic),
+        }
+        outcome.bytecode = listing::listings(program, method, outcome.trace.as_ref());
+        outcome
+    }
+
+    /// Compiles without recording, with another stress seed if one is given.
+    pub fn finding(&self, seed: Option<u32>) -> Result<Option<Finding>, Diagnostic> {
+        Ok(self.backend.compile(self.subject(), seed, false)?.finding)
+    }
+
+    pub fn sweep(&self, request: &SweepRequest) -> Result<SweepResult, Diagnostic> {
+        let mut result = SweepResult::default();
+        for seed in request.first..=request.last {
+            result.tried += 1;
+            let is_wanted = |finding: &Finding| request.wanted.as_ref().is_none_or(|it| *it == Seen::of(Some(finding)));
+            if let Some(finding) = self.finding(Some(seed))?.filter(is_wanted) {
+                result.fired.push(FiredSeed { seed, title: finding.title });
+                if request.stop_at_first {
+                    break;
+                }
+            }
+        }
+        Ok(result)
+    }
+
+    pub(crate) fn evaluate(&self, request: &EvalRequest) -> Result<Evaluation, Diagnostic> {
+        self.backend.evaluate(self.subject(), request)
+    }
+
+    pub(crate) fn exec(&self, main: MethodId, arguments: &[String]) -> Result<Execution, Diagnostic> {
+        self.backend.exec(self.subject(), main, arguments)
+    }
+
+    fn subject(&self) -> Subject<'_> {
+        let program = self.source.program.as_ref().expect("a job is made only of a program that compiled");
+        Subject { program, method: self.warm_up.target, profile: self.warm_up.profile() }
+    }
+}

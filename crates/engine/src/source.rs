@@ -1,0 +1,44 @@
+//! A source file after the front end, with its jtreg header.
+
+use tidepool_bytecode::{MethodId, Program};
+use tidepool_java::DiagnosticKind;
+use tidepool_java::jtreg::{Header, Run};
+use tidepool_protocol::{Diagnostic, Span};
+
+pub(crate) struct Source {
+    pub text: String,
+    pub header: Header,
+    pub program: Result<Program, Vec<Diagnostic>>,
+}
+
+impl Source {
+    pub fn compile(text: &str) -> Source {
+        let convert = |error: tidepool_java::Diagnostic| Diagnostic {
+            span: Some(Span::new(text, error.span.start as usize, error.span.end as usize)),
+            help: (error.kind == DiagnosticKind::Unsupported)
+                .then(|| "this may be valid Java, but it is outside what the model covers".to_owned()),
+            message: error.message,
+        };
+        let program = tidepool_java::compile(text).map_err(|errors| errors.into_iter().map(convert).collect());
+        Source { text: text.to_owned(), header: Header::parse(text).unwrap_or_default(), program }
+    }
+
+    /// The `@run` line at `position`. A file without one runs `main` with no flags.
+    pub fn run(&self, position: u32) -> Result<Run, Diagnostic> {
+        match self.header.runs.get(position as usize) {
+            Some(run) => Ok(run.clone()),
+            None if position == 0 => Ok(Run::default()),
+            None => Err(Diagnostic::new(format!(
+                "there is no @run line {}: the header has {}",
+                u64::from(position) + 1,
+                self.header.runs.len()
+            ))),
+        }
+    }
+}
+
+/// The `main` that `run` names, or else the program's own.
+pub(crate) fn main_of(program: &Program, run: &Run) -> Option<MethodId> {
+    let named = run.main_class.as_ref().and_then(|name| program.class_named(&name.replace('.', "/")));
+    named.and_then(|class| program.main_of(class)).or_else(|| program.main())
+}

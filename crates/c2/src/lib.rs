@@ -21,6 +21,6 @@ pub const IMITATES: &str = "HotSpot 17.0.15, fastdebug, compressed oops, serial 
 
 /// Every author of a step, for the rule reference.
 pub fn rules() -> Vec<ir::Label> {
-    let passes = [parse::LABELS, gvn::LABELS, escape::LABELS, loops::LABELS, compile::LABELS];
-    passes.into_iter().flatten().copied().chain(rules::labels()).collect()
+    let passes = [parse::LABELS, gvn::LABELS, escape::LABELS, compile::LABELS];
+    passes.into_iter().flatten().copied().chain(loops::labels()).chain(rules::labels()).collect()
 }

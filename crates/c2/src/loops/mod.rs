@@ -1,19 +1,215 @@
-//! `PhaseIdealLoop`.
+//! `PhaseIdealLoop`: one pass of loop optimization. It finds the loops, places every node in the control flow, and
+//! makes the transformations that this knowledge allows. Most of them end the pass by setting major progress.
 
-use crate::Res;
-use crate::ir::{Graph, Label};
+mod bad_graph;
+mod counted;
+mod dominators;
+mod edit;
+mod flow;
+mod place;
+mod predicates;
+mod print;
+mod real_lca;
+mod recognize;
+mod safepoints;
+mod shape;
+mod table;
+mod transform;
+mod tree;
 
-pub const LABELS: &[Label] = &[];
+use std::cell::{Cell, RefCell};
+
+pub use counted::Counted;
+use dominators::Dominators;
+use flow::Flow;
+use predicates::Predicates;
+use table::NodeMap;
+use tree::{LoopId, Tree};
+
+use crate::ir::{Graph, Label, NONE, Node, Op, ROOT};
+use crate::{Res, Stop};
+
+const DEAD_NODES: Label = Label::new(
+    "remove-dead-nodes",
+    "PhaseIdealLoop::build_loop_late",
+    "Nodes that only use each other, such as a counter that nothing reads, are dropped.",
+);
+const NOTES: Label = Label::new(
+    "survey-loops",
+    "PhaseIdealLoop::build_and_optimize",
+    "The pass notes what it has learned about the loops on their heads.",
+);
+
+const LABELS: &[Label] = &[
+    DEAD_NODES,
+    NOTES,
+    shape::NEVER_BRANCH,
+    shape::UNREACHABLE,
+    shape::BEAUTIFY,
+    safepoints::REMOVE,
+    recognize::COUNTED,
+    counted::PARALLEL_COUNTER,
+    counted::REORGANIZE_OFFSETS,
+    predicates::USELESS,
+    predicates::OFF,
+];
+
+pub fn labels() -> impl Iterator<Item = Label> {
+    [LABELS, transform::LABELS].into_iter().flatten().copied()
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Mode {
     Default,
     SkipSplitIf,
+    /// Only removes or fully unrolls short loops, for escape analysis.
     MaxUnroll,
+    /// Changes nothing; checks that every definition dominates its uses.
     Verify,
 }
 
-pub fn optimize(g: &mut Graph, _: Mode) -> Res<()> {
-    g.major_progress = false;
-    Ok(())
+/// What one pass knows about the graph.
+pub struct Loops<'g, 'a> {
+    pub g: &'g mut Graph<'a>,
+    tree: Tree,
+    dominators: RefCell<Dominators>,
+    /// The block of each data node, and the successor of each control node that was replaced.
+    places: RefCell<NodeMap<Node>>,
+    /// A node that was found to depend on itself with no Phi between.
+    data_cycle: Cell<Node>,
+    made_loop_node: bool,
+}
+
+/// One pass, and the IGVN that cleans up after it.
+pub fn optimize(g: &mut Graph, mode: Mode) -> Res<()> {
+    if mode == Mode::Verify {
+        g.apply_due_edits()?;
+        return Loops::new(g).0.verify();
+    }
+    let had_progress = std::mem::take(&mut g.major_progress);
+    (g.delay_transform, g.cfg_edits) = (true, Some(Vec::new()));
+    let (mut loops, flow) = Loops::new(g);
+    let outcome = loops.run(mode, flow);
+    (g.delay_transform, g.cfg_edits) = (false, None);
+    outcome?;
+    g.step(&NOTES, NONE, NONE);
+    g.major_progress |= had_progress && mode == Mode::MaxUnroll;
+    g.check()?;
+    g.igvn()
+}
+
+impl<'g, 'a> Loops<'g, 'a> {
+    fn new(g: &'g mut Graph<'a>) -> (Loops<'g, 'a>, Flow) {
+        let flow = Flow::of(g);
+        let (tree, mut dominators) = (Tree::of(g, &flow), Dominators::new(g.limit()));
+        dominators.irreducible = tree.has_irreducible();
+        let (dominators, places) = (RefCell::new(dominators), RefCell::new(NodeMap::sized(g.limit())));
+        (Loops { g, tree, dominators, places, data_cycle: Cell::new(NONE), made_loop_node: false }, flow)
+    }
+
+    fn verify(&mut self) -> Res<()> {
+        let live = self.g.useful_nodes();
+        self.place_late(&live, true)
+    }
+
+    fn run(&mut self, mode: Mode, flow: Flow) -> Res<()> {
+        self.g.has_loops = !self[LoopId::ROOT].children.is_empty();
+        self.g.has_irreducible_loops = self.tree.has_irreducible();
+        if !self.g.has_loops && mode == Mode::SkipSplitIf {
+            return Ok(());
+        }
+        self.prepare_control_flow(flow)?;
+        self.analyze()?;
+        self.remove_useless_predicates();
+        if self.g.has_loops {
+            self.trace_tree();
+        }
+        if mode == Mode::MaxUnroll { self.unroll_short_loops() } else { self.transform(mode) }
+    }
+
+    fn prepare_control_flow(&mut self, mut flow: Flow) -> Res<()> {
+        if self.give_endless_loops_exits(&flow) {
+            flow = self.rebuild_tree();
+        }
+        if self.cut_unreachable_paths(&flow) {
+            self.rebuild_tree();
+        }
+        if self.g.arity(ROOT) == 1 {
+            return Err(Stop::Bailout("empty program detected during loop optimization".into()));
+        }
+        if self.beautify() {
+            self.rebuild_tree();
+        }
+        Ok(())
+    }
+
+    fn analyze(&mut self) -> Res<()> {
+        let loops = self.loops_preorder();
+        self.survey_safepoints();
+        for id in [LoopId::ROOT].into_iter().chain(loops.iter().copied()) {
+            if self[id].has_sfpt {
+                self.remove_safepoints(id);
+            }
+        }
+        self.remove_dead_nodes();
+        for &id in &loops {
+            if self.g.op(self[id].head) == Op::CountedLoop || self.recognize_counted(id) {
+                self[id].has_sfpt = true;
+            }
+            self.remove_safepoints(id);
+            self.replace_parallel_counters(id);
+            self.check_no_data_cycle()?;
+        }
+        for &id in &loops {
+            let head = self[id].head;
+            if self.is_innermost(id) && self.g.loop_info(head).is_some_and(|info| !info.inner) {
+                self.g.update_loop_info(head, |info| info.inner = true);
+            }
+            self[id].body.clear();
+        }
+        self.g.step(&NOTES, NONE, NONE);
+        self.place_late(&[], false)
+    }
+
+    fn remove_dead_nodes(&mut self) {
+        let (useful, before) = (self.g.useful_nodes(), self.g.live_count());
+        let dead: Vec<Node> = self.g.nodes().filter(|&node| !useful[node.index()] && !self.g.is_con(node)).collect();
+        for node in dead.into_iter().rev() {
+            self.g.remove_with_users(node);
+        }
+        self.g.because(|g| format!("No way out of the method depends on {} nodes.", before - g.live_count()));
+        self.g.step(&DEAD_NODES, NONE, NONE);
+    }
+
+    fn unroll_short_loops(&mut self) -> Res<()> {
+        for id in self.loops_preorder() {
+            if self.is_innermost(id) && !self[id].has_call && self.counted(id).is_some() {
+                self.max_unroll_only(id)?;
+            }
+        }
+        Ok(())
+    }
+
+    fn transform(&mut self, mode: Mode) -> Res<()> {
+        let flags = self.g.flags();
+        let splits_ifs = mode == Mode::Default && flags.split_if_blocks;
+        for id in self.loops_preorder() {
+            if flags.reassociate_invariants && self.is_innermost(id) && self.counted(id).is_some() {
+                self.reassociate_invariants(id)?;
+                self[id].rce_candidate = splits_ifs && self.policy_range_check(id);
+            }
+        }
+        if self.g.has_loops && !self.g.major_progress && !self.parse_predicates().is_empty() {
+            self.loop_predication()?;
+        }
+        if self.g.has_loops && !self.g.major_progress {
+            self.iteration_split()?;
+        }
+        self.g.major_progress |= mode == Mode::SkipSplitIf || self.made_loop_node;
+        if !self.g.major_progress && self.predicates_off() {
+            self.trace_line("PredicatesOff");
+            self.g.major_progress = true;
+        }
+        self.check_no_data_cycle()
+    }
 }

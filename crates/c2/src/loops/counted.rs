@@ -1,0 +1,116 @@
+//! The parts of a counted loop, and what is done to one once it is known.
+
+use super::{LoopId, Loops};
+use crate::ir::slot::{BACKEDGE, ENTRY};
+use crate::ir::{Cast, Compare, Ir, Label, NONE, Node, Num, Op, Test};
+
+pub const PARALLEL_COUNTER: Label = Label::new(
+    "parallel-iv",
+    "PhaseIdealLoop::replace_parallel_iv",
+    "A second variable that moves in step with the loop's counter is computed from the counter.",
+);
+pub const REORGANIZE_OFFSETS: Label = Label::new(
+    "reorg-offsets",
+    "PhaseIdealLoop::reorg_offsets",
+    "After the loop, the counter's old value is computed from its new one, so that only one stays in a register.",
+);
+
+const ADD: Op = Op::Add(Num::Int);
+
+/// `do { ... incr = phi + stride } while (incr test limit)`.
+#[derive(Clone, Copy, Debug)]
+pub struct Counted {
+    pub head: Node,
+    pub end: Node,
+    pub bol: Node,
+    pub cmp: Node,
+    pub phi: Node,
+    pub incr: Node,
+    pub init: Node,
+    pub limit: Node,
+    pub stride_node: Node,
+    pub stride: i64,
+    pub test: Test,
+    /// The IfTrue of `end`.
+    pub back: Node,
+    /// The IfFalse of `end`.
+    pub exit: Node,
+}
+
+impl Counted {
+    /// `None` unless `head` is a CountedLoop that still has all its parts.
+    pub fn of(g: &Ir, head: Node) -> Option<Counted> {
+        let (_, back) = g.matching(head, Op::CountedLoop)?;
+        let end = g.control(back);
+        let (bol, _) = g.matching(end, Op::CountedLoopEnd).filter(|_| g.op(back) == Op::IfTrue)?;
+        let (test, cmp) = g.condition(bol)?;
+        let (incr, limit) = g.matching(cmp, Op::Cmp(Compare::Int))?;
+        let (phi, stride_node) = g.matching(incr, ADD)?;
+        let stride = g.constant(stride_node).filter(|&stride| stride != 0)?;
+        let (init, next) = g.matching(phi, Op::Phi)?;
+        let exit = g.proj(end, 0).some()?;
+        let counted = Counted { head, end, bol, cmp, phi, incr, init, limit, stride_node, stride, test, back, exit };
+        (g.control(phi) == head && next == incr).then_some(counted)
+    }
+}
+
+impl Loops<'_, '_> {
+    pub fn counted(&self, id: LoopId) -> Option<Counted> {
+        Counted::of(self.g, self[id].head)
+    }
+
+    /// The value that the counter has when the loop ends.
+    pub fn exact_limit(&mut self, id: LoopId) -> Node {
+        let Some(Counted { head, init, limit, stride, stride_node, .. }) = self.counted(id) else { return NONE };
+        if stride.abs() == 1 || self.g.op(limit) == Op::LoopLimit {
+            return limit;
+        }
+        if let Some((first, limit)) = self.g.constant(init).zip(self.g.constant(limit)) {
+            let trips = ((limit - first + stride - stride.signum()) / stride).max(1);
+            return self.g.integer(Num::Int, first + trips * stride);
+        }
+        self.new_node(Op::LoopLimit, &[NONE, init, limit, stride_node], self.g.input(head, ENTRY))
+    }
+
+    pub(super) fn replace_parallel_counters(&mut self, id: LoopId) {
+        let Some(counted) = self.counted(id) else { return };
+        for phi in self.g.phis(counted.head) {
+            let next = self.g.input(phi, BACKEDGE);
+            let Some((_, step)) = self.g.with_constant(next, ADD).filter(|&(from, _)| from == phi) else { continue };
+            let Ok(ratio) = i32::try_from(step / counted.stride) else { continue };
+            if next == counted.incr || step % counted.stride != 0 {
+                continue;
+            }
+            self.trace_loop(&format!("Parallel IV: {phi} "), id);
+            let g = &mut *self.g;
+            g.current_site = g.site(phi);
+            let factor = g.int(ratio);
+            let scaled_init = g.binary(Op::Mul(Num::Int), counted.init, factor);
+            let offset = g.binary(Op::Sub(Num::Int), g.input(phi, ENTRY), scaled_init);
+            let scaled = g.binary(Op::Mul(Num::Int), counted.phi, factor);
+            let value = g.binary(ADD, scaled, offset);
+            g.because(|g| format!("{} moves by {step} while the counter moves by {}.", g.title(phi), counted.stride));
+            g.replace_node(phi, value);
+            g.step(&PARALLEL_COUNTER, phi, value);
+        }
+    }
+
+    pub fn reorg_offsets(&mut self, id: LoopId) {
+        let Some(Counted { phi, incr, stride, exit, .. }) = self.counted(id) else { return };
+        self.g.current_site = self.g.site(phi);
+        for user in self.g.users(phi).to_vec() {
+            let block = self.use_blocks(user, phi).fold(NONE, |lca, block| self.dom_lca(lca, block));
+            let is_after = block.is_some() && !self.is_member(id, block) && self.is_dominator(exit, block);
+            if self.g.is_cfg(user) || !is_after || !self.g.inputs(user).contains(&phi) {
+                continue;
+            }
+            let hidden = self.new_node(Op::Opaque2, &[NONE, incr], exit);
+            let back = self.g.integer(Num::Int, -stride);
+            let before = self.new_node(ADD, &[NONE, hidden, back], exit);
+            let typed = self.new_node(Op::Cast(Cast::II).typed(self.g.own(phi)), &[NONE, before], exit);
+            self.g.replace_edges(user, phi, typed);
+            self.g.because(|g| format!("{} uses the counter {phi} after the loop.", g.title(user)));
+            self.g.step(&REORGANIZE_OFFSETS, phi, typed);
+        }
+    }
+}

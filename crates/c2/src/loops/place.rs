@@ -1,0 +1,293 @@
+//! Where each data node belongs in the control flow: no earlier than its inputs allow, no later than its uses need,
+//! and between the two in the shallowest loop.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{LoopId, Loops, NodeMap};
+use crate::ir::slot::{CALL_MEMORY, ENTRY, MEMORY};
+use crate::ir::{Access, Cast, Ir, NONE, Node, Num, Op, ROOT, Slice, TOP};
+use crate::types::Ty;
+use crate::{Res, Stop};
+
+/// For each state of memory, the users that may write after it or pass it on.
+pub type Writers = FxHashMap<Node, Vec<Node>>;
+
+/// Whether the node is in the block of its control input, whatever its other inputs and its uses are.
+fn is_anchored(g: &Ir, node: Node) -> bool {
+    (g.is_pinned(node) || g.op(node).is_store() || g.is_con(node)) && g.is_cfg(g.control(node))
+}
+
+/// Whether the node may go lower than its inputs force it to.
+fn may_sink(g: &Ir, node: Node) -> bool {
+    match g.op(node) {
+        _ if g.is_pinned(node) => false,
+        Op::Div(num) | Op::Mod(num) if num != Num::Long => true,
+        Op::Load(_) | Op::CMove | Op::Cast(_) => true,
+        _ => g.control(node).is_none(),
+    }
+}
+
+impl Loops<'_, '_> {
+    /// The block of a data node; a control node is its own. A node that was never placed is as early as it can be.
+    pub fn ctrl(&self, node: Node) -> Node {
+        self.known_ctrl(node).unwrap_or_else(|| self.place_early(node))
+    }
+
+    fn known_ctrl(&self, node: Node) -> Option<Node> {
+        if self.g.is_cfg(node) {
+            return Some(node);
+        }
+        if is_anchored(self.g, node) {
+            return Some(self.g.control(node));
+        }
+        // The entry of a control node that has been replaced names what replaced it.
+        let places = self.places.borrow();
+        let mut place = places.get(node);
+        while place.is_some() && !self.g.is_cfg(place) {
+            place = places.get(place);
+        }
+        place.some().or((!self.g.is_alive(node)).then_some(ROOT))
+    }
+
+    fn place_early(&self, node: Node) -> Node {
+        let mut stack = vec![(node, 0)];
+        while let Some((at, next)) = stack.last_mut() {
+            let at = *at;
+            if let Some(&input) = self.g.inputs(at).get(*next) {
+                *next += 1;
+                if self.known_ctrl(input).is_none() {
+                    stack.push((input, 0));
+                }
+                if stack.len() > self.g.live_count() {
+                    self.data_cycle.set(at);
+                    for (open, _) in stack.drain(..) {
+                        self.places.borrow_mut().set(open, ROOT);
+                    }
+                }
+            } else {
+                let early = self.early_ctrl(at);
+                self.places.borrow_mut().set(at, early);
+                stack.pop();
+            }
+        }
+        self.places.borrow().get(node)
+    }
+
+    /// The deepest block of any input.
+    pub fn early_ctrl(&self, node: Node) -> Node {
+        if is_anchored(self.g, node) {
+            return self.g.control(node);
+        }
+        let blocks = self.g.inputs(node).iter().map(|&input| self.ctrl(input)).filter(|&block| block != ROOT);
+        let deepest = blocks.reduce(|a, b| if a != b && self.dom_depth(b) > self.dom_depth(a) { b } else { a });
+        deepest.unwrap_or(ROOT)
+    }
+
+    pub fn set_ctrl(&mut self, node: Node, control: Node) {
+        if !self.g.is_cfg(node) && node.is_some() {
+            let control = self.ctrl(control);
+            self.places.get_mut().set(node, control);
+        }
+    }
+
+    /// `set_ctrl`, moving the node from one body to the other. For a node with a control input, call it first.
+    pub fn set_ctrl_and_loop(&mut self, node: Node, control: Node) {
+        let (old, new) = (self.loop_of(node), self.loop_of(control));
+        self.set_ctrl(node, control);
+        if old != new {
+            self[old].body.retain(|&it| it != node);
+            self.add_to_body(new, node);
+        }
+    }
+
+    pub fn add_to_body(&mut self, id: LoopId, node: Node) {
+        if self.is_innermost(id) {
+            self[id].body.push(node);
+        }
+    }
+
+    /// The blocks in which `user` needs `node`: a Phi needs each input at the end of that input's path.
+    pub fn use_blocks(&self, user: Node, node: Node) -> impl Iterator<Item = Node> + '_ {
+        let (g, is_phi) = (&*self.g, self.g.is_phi(user));
+        let paths = (1..if is_phi { g.arity(user) } else { 0 })
+            .filter(move |&slot| g.input(user, slot) == node)
+            .map(move |slot| g.input(g.control(user), slot));
+        let plain = (!is_phi).then(|| if g.is_cfg(user) { g.control(user) } else { self.ctrl(user) });
+        paths.chain(plain).filter(|&block| self.is_reachable(block))
+    }
+
+    /// The lowest block that dominates every use, or `NONE` if there is no live use.
+    pub fn lca_of_uses(&self, node: Node, counts: impl Fn(Node) -> bool) -> Node {
+        let users = self.g.users(node).iter().filter(|&&user| counts(user));
+        users.flat_map(|&user| self.use_blocks(user, node)).fold(NONE, |lca, block| self.dom_lca(lca, block))
+    }
+
+    /// Raises `late` until no write that may change what `load` reads comes before it.
+    pub fn above_writes(&self, load: Node, early: Node, mut late: Node, writers: &mut Writers) -> Node {
+        let g = &*self.g;
+        let (memory, slice) = (g.input(load, MEMORY), g.slice(load));
+        if matches!(g.op(load), Op::Load(Access::Range | Access::Klass | Access::NarrowKlass)) {
+            return late;
+        }
+        let (mut states, mut seen) = (vec![memory], FxHashSet::default());
+        while let Some(state) = states.pop().filter(|_| late != early) {
+            if !seen.insert(state) {
+                continue;
+            }
+            for &user in &*writers.entry(state).or_insert_with(|| possible_writers(g, state)) {
+                let written = if g.op(user).is_store() || g.is_phi(user) { g.slice(user) } else { written_by(g, user) };
+                if g.op(user) == Op::MergeMem {
+                    states.push(user);
+                } else if written.may_alias(slice) {
+                    for block in self.use_blocks(user, state).filter(|&block| self.is_dominator(early, block)) {
+                        late = self.dom_lca(late, block);
+                    }
+                } else if g.is_cfg(user) && self.is_dominator(early, g.control(user)) {
+                    states.extend(g.users(user).iter().filter(|&&result| g.own(result) == Ty::Memory));
+                }
+            }
+        }
+        late
+    }
+
+    /// Places every live data node, users before their inputs, and fills the bodies of the innermost loops.
+    pub(super) fn place_late(&mut self, live: &[bool], verifying: bool) -> Res<()> {
+        let (mut visited, mut writers) = (NodeMap::<bool>::sized(self.g.limit()), Writers::default());
+        let is_live = |node: Node| live.get(node.index()).is_none_or(|&live| live);
+        let (mut roots, mut stack) = (vec![ROOT], Vec::new());
+        visited.insert(TOP);
+        while let Some(root) = roots.pop() {
+            stack.extend(visited.insert(root).then_some((root, 0)));
+            while let Some((node, next)) = stack.last_mut() {
+                let node = *node;
+                let Some(&user) = self.g.users(node).get(*next) else {
+                    stack.pop();
+                    self.place(node, &is_live, &mut writers, verifying)?;
+                    continue;
+                };
+                *next += 1;
+                if visited.get(user) || !is_live(user) {
+                    continue;
+                }
+                // Only these close cycles, and their places do not wait for their users'.
+                if self.g.is_cfg(user) || self.g.is_phi(user) {
+                    roots.push(user);
+                } else {
+                    visited.insert(user);
+                    stack.push((user, 0));
+                }
+            }
+        }
+        self.check_no_data_cycle()
+    }
+
+    fn place(
+        &mut self,
+        node: Node,
+        is_live: &impl Fn(Node) -> bool,
+        writers: &mut Writers,
+        verifying: bool,
+    ) -> Res<()> {
+        let (op, floats) = (self.g.op(node), may_sink(self.g, node));
+        // Their types may improve now that the loop's counter has a range.
+        if matches!(op, Op::Conv(Num::Int, Num::Long) | Op::Cast(Cast::II)) && !verifying {
+            self.g.enqueue(node);
+        }
+        if !self.g.is_cfg(node) && (floats || verifying && self.ctrl(node) != ROOT) {
+            let (early, late) = (self.ctrl(node), self.lca_of_uses(node, is_live));
+            if late.is_none() {
+                return Ok(());
+            }
+            self.check_no_data_cycle()?;
+            if self.is_reachable(early) && !self.is_dominator(early, late) {
+                return Err(self.bad_graph(node, early, late, verifying));
+            }
+            if floats && self.is_reachable(early) && early != late {
+                let late = if op.is_load() { self.above_writes(node, early, late, writers) } else { late };
+                let best = self.best_block(node, early, late);
+                self.places.get_mut().set(node, best);
+            }
+        }
+        self.add_to_body(self.loop_of(node), node);
+        Ok(())
+    }
+
+    fn best_block(&self, node: Node, early: Node, late: Node) -> Node {
+        let g = &*self.g;
+        let is_raw = |node: Node| g.ty(node).ptr().is_some_and(|ptr| ptr.is_raw());
+        if g.op(node).is_cast() && is_raw(g.input(node, 1)) && !is_raw(node) {
+            return early;
+        }
+        let mut best = self.shallowest_between(early, late);
+        // Above the predicates, where the checks that predication adds can use it.
+        while best != early && self.is_predicate(best) && self.is_dominator(early, g.control(g.control(best))) {
+            best = g.control(g.control(best));
+        }
+        // Above a counted loop's zero-trip guard, where a pre-loop can use it.
+        let enters = |head: Node| g.op(head) == Op::CountedLoop && g.input(head, ENTRY) == best;
+        if best != early && g.control_successor(best).is_some_and(enters) {
+            let above = self.idom(best);
+            if self.contains(self.loop_of(above), self.loop_of(best)) {
+                best = above;
+            }
+        }
+        self.block_of(best)
+    }
+
+    /// A branch belongs to the block that it ends.
+    pub fn block_of(&self, control: Node) -> Node {
+        if self.g.op(control).is_branch() { self.g.control(control) } else { control }
+    }
+
+    /// The lowest of the dominators from `late` up to `early` that is in the fewest loops.
+    fn shallowest_between(&self, early: Node, late: Node) -> Node {
+        let (mut best, mut at, home) = (late, late, self.loop_of(early));
+        while at != early && at != ROOT {
+            let id = self.loop_of(at);
+            if self.contains(id, home) && !self[id].irreducible {
+                break;
+            }
+            at = self.idom(if self[id].irreducible { at } else { self[id].head });
+            if self[self.loop_of(at)].nest < self[self.loop_of(best)].nest && self.is_dominator(early, at) {
+                best = at;
+            }
+        }
+        best
+    }
+
+    /// The highest dominator of `block` that is still after the loop.
+    pub fn just_outside(&self, block: Node, id: LoopId) -> Node {
+        let outside = self.dominators_from(block).take_while(|&at| at == block || !self.is_member(id, at));
+        outside.last().unwrap_or(block)
+    }
+
+    pub(super) fn check_no_data_cycle(&self) -> Res<()> {
+        match self.data_cycle.get() {
+            NONE => Ok(()),
+            node => Err(Stop::assert(
+                "phaseX.cpp",
+                "PhaseGVN::dead_loop_check",
+                "no_dead_loop",
+                "dead loop detected",
+                &[node],
+            )),
+        }
+    }
+}
+
+fn possible_writers(g: &Ir, memory: Node) -> Vec<Node> {
+    let writes = |user: Node| match g.op(user) {
+        Op::Store(_) | Op::Phi | Op::MergeMem => true,
+        Op::SafePoint => false,
+        _ => g.is_cfg(user) && g.trap_reason(user).is_none() && !g.op(user).is_exit(),
+    };
+    g.users(memory).iter().copied().filter(|&user| writes(user)).collect()
+}
+
+/// What a call or barrier may write: the slice of its memory result.
+fn written_by(g: &Ir, node: Node) -> Slice {
+    match g.op(node) {
+        Op::Allocate | Op::AllocateArray | Op::Initialize | Op::Lock | Op::Unlock => Slice::RAW,
+        _ => g.proj(node, CALL_MEMORY).some().map_or(Slice::BOTTOM, |result| g.slice(result)),
+    }
+}

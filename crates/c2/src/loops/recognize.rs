@@ -1,0 +1,235 @@
+//! Finds the loops that count, and gives them their canonical form.
+
+use super::{LoopId, Loops, Predicates};
+use crate::ir::slot::{BACKEDGE, ENTRY};
+use crate::ir::{Branch, Cast, Compare, Ir, Label, Node, Num, Op, Test};
+use crate::types::{Range, Ty};
+
+pub const COUNTED: Label = Label::new(
+    "counted-loop",
+    "PhaseIdealLoop::is_counted_loop",
+    "A loop whose int counter moves by a constant toward a fixed limit becomes a CountedLoop. Where the counter \
+     might overflow, a check before the loop rules that out.",
+);
+
+const ADD: Op = Op::Add(Num::Int);
+const SHORT: Range = Range::new(i16::MIN as i64, i16::MAX as i64, 0);
+
+/// A loop that goes round again while its counter passes `test` against `limit`.
+#[derive(Clone, Copy)]
+struct Candidate {
+    /// The projection that leads back to the head.
+    again: Node,
+    phi: Node,
+    stride: i64,
+    test: Test,
+    limit: Node,
+    /// Whether the test reads the counter before it is stepped.
+    tests_old_value: bool,
+    /// Whether the stepped counter is cut to 16 bits.
+    is_short: bool,
+}
+
+impl Candidate {
+    /// What must be added to the limit so that a strict test of the stepped counter means the same.
+    fn limit_shift(&self) -> i64 {
+        let inclusive = matches!(self.test, Test::Le | Test::Ge);
+        i64::from(self.tests_old_value) * self.stride + i64::from(inclusive) * self.stride.signum()
+    }
+
+    fn strict_test(&self) -> Test {
+        if self.stride > 0 { Test::Lt } else { Test::Gt }
+    }
+
+    /// The end of a range that the counter meets first, and the end that it meets last, with signs that make it
+    /// count upward.
+    fn upward(&self, range: Range) -> (i64, i64) {
+        if self.stride > 0 { (range.lo, range.hi) } else { (-range.hi, -range.lo) }
+    }
+}
+
+/// The checks that must pass before the loop for its counter never to wrap.
+struct Guards {
+    /// The limit may not be beyond this.
+    limit_bound: Option<i64>,
+    starts_before_limit: bool,
+}
+
+impl Loops<'_, '_> {
+    /// Says whether the loop is now counted.
+    pub(super) fn recognize_counted(&mut self, id: LoopId) -> bool {
+        let Some(candidate) = self.candidate(id) else { return false };
+        let Some(guards) = self.guards(self[id].head, &candidate) else { return false };
+        let head = self[id].head;
+        if !self.add_guards(head, &candidate, &guards) {
+            return false;
+        }
+        for safepoint in [self.g.input(head, BACKEDGE), self.g.control(self.g.control(candidate.again))] {
+            if self.g.op(safepoint) == Op::SafePoint && self.is_removable(safepoint) {
+                self.lazy_replace(safepoint, self.g.control(safepoint));
+            }
+        }
+        self.make_counted(id, &candidate);
+        self.trace_loop("Counted      ", id);
+        let checked = guards.limit_bound.is_some() || guards.starts_before_limit;
+        self.g.because(|g| {
+            let Candidate { phi, stride, limit, .. } = candidate;
+            let check = if checked { " A limit check keeps it from overflowing." } else { "" };
+            format!("{} moves by {stride} toward {}.{check}", g.title(phi), g.title(limit))
+        });
+        self.g.step(&COUNTED, head, self.tree[id].head);
+        true
+    }
+
+    fn candidate(&self, id: LoopId) -> Option<Candidate> {
+        let (g, head) = (&*self.g, self[id].head);
+        let (_, tail) = g.matching(head, Op::Loop).filter(|_| !self[id].irreducible)?;
+        let polls = g.op(tail) == Op::SafePoint;
+        let again = if polls { g.control(tail) } else { tail };
+        let iff = g.control(again);
+        let leaves = g.op(again).is_if_proj() && g.other_proj(again).is_some() && self.loop_of(iff) == id;
+        if !leaves || polls && !self.is_removable(tail) {
+            return None;
+        }
+        let (mut test, cmp) = g.condition(g.input(iff, 1))?;
+        let (mut tested, mut limit) = g.matching(cmp, Op::Cmp(Compare::Int))?;
+        if g.op(again) == Op::IfFalse {
+            test = test.negate();
+        }
+        if self.is_invariant(id, tested) {
+            (tested, limit, test) = (limit, tested, test.commute());
+        }
+        let bare = |node: Node| g.matching(node, Op::Cast(Cast::II)).map_or(node, |(value, _)| value);
+        let tested = bare(tested);
+        let next = if g.is_phi(tested) { g.input(tested, BACKEDGE) } else { tested };
+        let sum = cut_to_short(g, next).unwrap_or(next);
+        let (from, stride) = g.with_constant(sum, ADD)?;
+        let phi = bare(from);
+        let is_counter = g.is_phi(phi) && g.control(phi) == head && g.input(phi, BACKEDGE) == next;
+        let ends = match test {
+            Test::Eq => false,
+            Test::Ne => stride.abs() == 1,
+            Test::Lt | Test::Le => stride > 0,
+            Test::Gt | Test::Ge => stride < 0,
+        };
+        let fits = is_counter && ends && (tested == next || tested == phi) && stride.abs() <= i64::from(i32::MAX / 2);
+        let (tests_old_value, is_short) = (tested == phi, sum != next);
+        (fits && self.is_invariant(id, limit)).then_some(Candidate {
+            again,
+            phi,
+            stride,
+            test,
+            limit,
+            tests_old_value,
+            is_short,
+        })
+    }
+
+    /// `None` if the counter is bound to wrap, or if no check could tell.
+    fn guards(&self, head: Node, candidate: &Candidate) -> Option<Guards> {
+        let init = self.g.input(candidate.phi, ENTRY);
+        let (init_first, init_last) = candidate.upward(self.g.range(init)?);
+        let (limit_first, limit_last) = candidate.upward(self.g.range(candidate.limit)?);
+        let (step, shift) = (candidate.stride.abs(), candidate.limit_shift().abs());
+        let (lowest, highest) = candidate.upward(if candidate.is_short { SHORT } else { Range::INT });
+        // The last value stepped from is just short of the shifted limit.
+        let bound = highest - (step - 1) - shift;
+        let first_step_may_wrap = init_last + step > highest;
+        let is_inexact = candidate.test == Test::Ne;
+        let may_start_beyond = init_last >= limit_first && (is_inexact || first_step_may_wrap);
+        if init_first + step > highest
+            || limit_first > bound
+            || candidate.tests_old_value && !is_inexact && first_step_may_wrap
+            || candidate.is_short && (init_first < lowest || limit_last > bound || may_start_beyond)
+        {
+            return None;
+        }
+        let checked =
+            || self.is_checked_above(self.g.input(head, ENTRY), init, candidate.strict_test(), candidate.limit);
+        Some(Guards {
+            limit_bound: (limit_last > bound).then_some(bound * candidate.stride.signum()),
+            starts_before_limit: may_start_beyond && !checked(),
+        })
+    }
+
+    /// Whether one of the last few tests before `entry` has shown `left test right`.
+    fn is_checked_above(&self, entry: Node, left: Node, test: Test, right: Node) -> bool {
+        let g = &*self.g;
+        self.dominators_from(entry).take(6).filter(|&path| g.op(path).is_if_proj()).any(|path| {
+            g.condition(g.input(g.control(path), 1)).is_some_and(|(asked, cmp)| {
+                let shown = if g.op(path) == Op::IfTrue { asked } else { asked.negate() };
+                shown == test && g.matching(cmp, Op::Cmp(Compare::Int)) == Some((left, right))
+            })
+        })
+    }
+
+    /// Says whether there was a place for them.
+    fn add_guards(&mut self, head: Node, candidate: &Candidate, guards: &Guards) -> bool {
+        if guards.limit_bound.is_none() && !guards.starts_before_limit {
+            return true;
+        }
+        let Some(predicate) = Predicates::of(self.g, self.g.input(head, ENTRY)).limit_check else { return false };
+        let (init, limit) = (self.g.input(candidate.phi, ENTRY), candidate.limit);
+        let is_known = |value: Node| self.is_dominator(self.ctrl(value), self.g.control(self.g.control(predicate)));
+        if !is_known(limit) || guards.starts_before_limit && !is_known(init) {
+            return false;
+        }
+        self.g.current_site = self.g.site(self.g.control(predicate));
+        let within = candidate.strict_test().commute().negate();
+        let bounded = guards.limit_bound.map(|bound| (limit, within, self.g.integer(Num::Int, bound)));
+        let ordered = guards.starts_before_limit.then_some((init, candidate.strict_test(), limit));
+        for (left, test, right) in bounded.into_iter().chain(ordered) {
+            let condition = self.g.compare(Compare::Int, test, left, right);
+            self.new_if_for_predicate(predicate, None, Op::If, condition);
+        }
+        true
+    }
+
+    fn make_counted(&mut self, id: LoopId, candidate: &Candidate) {
+        let Candidate { again, phi, stride, .. } = *candidate;
+        let (old_head, old_end, leave) = (self[id].head, self.g.control(again), self.g.other_proj(again));
+        let g = &mut *self.g;
+        g.current_site = g.site(old_end);
+        let limit = match candidate.limit_shift() {
+            0 => candidate.limit,
+            shift => match g.constant(candidate.limit) {
+                Some(limit) => g.integer(Num::Int, limit + shift),
+                None => g.binary_with(ADD, candidate.limit, shift),
+            },
+        };
+        let (old_next, incr) = (g.input(phi, BACKEDGE), g.binary_with(ADD, phi, stride));
+        g.replace_input(phi, BACKEDGE, incr);
+        g.enqueue(old_next);
+        let condition = g.compare(Compare::Int, candidate.strict_test(), incr, limit);
+        let Branch { probability, count } = g.branch(old_end);
+        let probability = if g.op(again) == Op::IfTrue { probability } else { 1.0 - probability };
+        let end = g.create_if(Op::CountedLoopEnd, g.control(old_end), condition, Branch { probability, count });
+        self.register_control(end, id);
+        if self.g.op(again) == Op::IfFalse {
+            for (old, op) in [(again, Op::IfTrue), (leave, Op::IfFalse)] {
+                let new = self.g.create(op, &[end]);
+                self.register_control(new, self.loop_of(old));
+                self.lazy_replace(old, new);
+            }
+        }
+        self.lazy_replace(old_end, end);
+
+        self.g.current_site = self.g.site(old_head);
+        let inputs = self.g.inputs(old_head).to_vec();
+        let head = self.g.create(Op::CountedLoop, &inputs);
+        let unswitch_count = self.g.loop_info(old_head).map_or(0, |info| info.unswitch_count);
+        self.g.update_loop_info(head, |info| info.unswitch_count = unswitch_count);
+        self.register_control(head, id);
+        self.lazy_replace(old_head, head);
+        self.g.set_own(phi, Ty::INT);
+        self.g.prove(phi, self.g.value(phi));
+        self.g.enqueue_users(phi);
+    }
+}
+
+/// `x`, if the node is `(short) x`.
+fn cut_to_short(g: &Ir, node: Node) -> Option<Node> {
+    let (shifted, down) = g.with_constant(node, Op::RShift(Num::Int))?;
+    let (value, up) = g.with_constant(shifted, Op::LShift(Num::Int))?;
+    (up == 16 && down == 16).then_some(value)
+}

@@ -61,9 +61,14 @@ impl Vm<'_> {
         }
     }
 
+    /// Whether [`Vm::offer_collection`] would collect.
+    pub fn wants_collection(&self) -> bool {
+        self.hidden_frames == 1 && !self.is_replaying && self.collection_is_due(0)
+    }
+
     /// Lets a compiled frame allocate without end: `roots` are all the values that it holds.
     pub fn offer_collection(&mut self, roots: impl Iterator<Item = u64>) {
-        if self.hidden_frames == 1 && !self.is_replaying && self.collection_is_due(0) {
+        if self.wants_collection() {
             self.collect(roots);
         }
     }

@@ -1,0 +1,77 @@
+//! The search for the step that made a graph wrong.
+
+use tidepool_c2::ir::{Ir, Observer};
+use tidepool_interp::{Difference, Judge, Trial, Verdict};
+use tidepool_trace::{Finding, FindingKind, NodeId, StepId};
+
+use crate::cell::BROKEN;
+use crate::{Evaluator, Rigor};
+
+/// Compiles the method again in the same way, showing the observer each step.
+pub type Compile<'a> = &'a dyn Fn(Observer);
+
+/// How many steps one compilation tries.
+const PROBES: u32 = 24;
+/// The rule of the last step of parsing, before which there is nothing to run.
+const PARSED: &str = "remove-useless";
+
+/// Runs the final graph of a compilation of `steps` steps on the trials. If one fails, the finding's cause is the first
+/// step at which it does.
+pub fn wrong_result(judge: &mut Judge, trials: &[Trial], graph: &Ir, rigor: Rigor, steps: u32, compile: Compile) -> Option<Finding> {
+    let (trial, last) = judge.first_difference(trials, &Evaluator::new(graph, rigor))?;
+    let mut search = Search { judge, trial, rigor, counts_broken: last.text.starts_with(BROKEN), right: None, wrong: None };
+    search.narrow(steps, compile);
+    let end = StepId(steps.saturating_sub(1));
+    let (cause, rule, first) = search.wrong.unwrap_or((end, "the end", last.clone()));
+    let message = format!("{}: {}", last.call, last.text);
+    let mut report = format!("Wrong result: {message}.\nThe graph is first wrong after step {} ({rule})", cause.0);
+    report += &if first.text == last.text { ".\n".to_owned() } else { format!(": {}.\n", first.text) };
+    Some(Finding {
+        kind: FindingKind::WrongResult,
+        condition: "compiled == interpreted".to_owned(),
+        title: "wrong result".to_owned(),
+        message,
+        report,
+        nodes: last.node.into_iter().chain(first.node.filter(|_| first.node != last.node)).map(NodeId).collect(),
+        step: Some(end),
+        cause: Some(cause),
+        ..Finding::default()
+    })
+}
+
+struct Search<'a, 'p> {
+    judge: &'a mut Judge<'p>,
+    trial: &'a Trial,
+    rigor: Rigor,
+    /// A pass may take several steps to make the graph whole again, so a graph that can't be run is passed over,
+    /// unless the final one is such.
+    counts_broken: bool,
+    /// The last step that is known to be right, and the first after it that is known to be wrong.
+    right: Option<u32>,
+    wrong: Option<(StepId, &'static str, Difference)>,
+}
+
+impl Search<'_, '_> {
+    fn narrow(&mut self, steps: u32, compile: Compile) {
+        let mut stride = steps;
+        while stride > 1 {
+            let (from, to) = (self.right.map_or(0, |step| step + 1), self.wrong.as_ref().map_or(steps, |it| it.0.0));
+            stride = (to.saturating_sub(from) / PROBES).clamp(1, stride / 2);
+            let (mut is_parsed, mut first_wrong) = (false, None);
+            compile(&mut |ir, step, label| {
+                let is_first = !is_parsed && label.name == PARSED;
+                is_parsed |= is_first;
+                if is_parsed && (from..to).contains(&step.0) && (is_first || (step.0 - from) % stride == 0) {
+                    match self.judge.check(self.trial, &Evaluator::new(ir, self.rigor)) {
+                        Verdict::Same => (self.right, first_wrong) = (Some(step.0), None),
+                        Verdict::Differs(how) if self.counts_broken || !how.text.starts_with(BROKEN) => {
+                            first_wrong.get_or_insert((step, label.name, how));
+                        }
+                        _ => {}
+                    }
+                }
+            });
+            self.wrong = first_wrong.or(self.wrong.take());
+        }
+    }
+}

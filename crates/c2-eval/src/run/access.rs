@@ -1,0 +1,105 @@
+//! Loads and stores.
+
+use tidepool_bytecode::{ARRAY_LENGTH_OFFSET, HEADER_SIZE, KLASS_OFFSET, Type};
+use tidepool_c2::ir::{self, Node, Op, SliceKey};
+use tidepool_interp::{Abort, Access, Ref, Value};
+
+use super::Activation;
+use crate::cell::{Cell, Flaw, fault, split};
+use crate::memory::Version;
+use crate::plan::{Block, Instruction};
+
+fn width(access: ir::Access) -> Access {
+    match access {
+        ir::Access::Byte => Access::I8,
+        ir::Access::UnsignedByte => Access::U8,
+        ir::Access::Short => Access::I16,
+        ir::Access::Char => Access::U16,
+        ir::Access::Int | ir::Access::Range => Access::I32,
+        ir::Access::Long | ir::Access::Double => Access::I64,
+        _ => Access::U32,
+    }
+}
+
+impl Activation<'_, '_> {
+    /// The address of an access, which must lie among the fields or elements of an object.
+    #[inline]
+    fn address(&self, node: Node, pointer: u64, access: ir::Access) -> Result<usize, Abort> {
+        let ((object, offset), heap) = (split(pointer), self.vm.heap());
+        let is_inside = heap.contains(object)
+            && match access {
+                ir::Access::NarrowKlass | ir::Access::Klass => offset == KLASS_OFFSET.into(),
+                ir::Access::Range => offset == ARRAY_LENGTH_OFFSET.into() && heap.type_of(object).is_array(),
+                _ => {
+                    let (start, end) = match heap.type_of(object) {
+                        Type::Array(..) => (heap.element(object, 0), heap.element(object, heap.length(object))),
+                        _ => (object.address() + HEADER_SIZE as usize, object.address() + heap.size_of(object)),
+                    };
+                    (start as i64..=end as i64 - width(access).size() as i64).contains(&(object.address() as i64 + offset))
+                }
+            };
+        if is_inside { Ok(object.address() + offset as usize) } else { Err(self.stray(node, object, offset)) }
+    }
+
+    #[cold]
+    fn stray(&self, node: Node, object: Ref, offset: i64) -> Abort {
+        let (title, object) = (self.ir.title(node), self.vm.describe(Value::Ref(object)));
+        fault(format!("{title} can run where its address is outside any field or element: {object} + {offset}"), node)
+    }
+
+    #[inline]
+    fn show(&mut self, slice: Option<u16>, version: Version) -> Result<(), Abort> {
+        let Some(slice) = slice else { return Ok(()) };
+        let stores = self.slices[usize::from(slice)].show(self.vm.heap_mut(), version);
+        self.vm.charge(stores / 64)
+    }
+
+    #[inline]
+    pub(super) fn load(&mut self, load: &Instruction, access: ir::Access, version: Version, pointer: u64) -> Result<Cell, Abort> {
+        if let Some(SliceKey::Metadata(_)) = self.ir.slice_key(self.ir.slice(load.node)) {
+            return Ok(self.load_metadata(access, pointer)?.map_or(Cell::flawed(Flaw::NoClass, load.node), Cell::of));
+        }
+        let address = self.address(load.node, pointer, access)?;
+        if matches!(access, ir::Access::NarrowKlass | ir::Access::Klass) {
+            let class = self.vm.heap().type_of(split(pointer).0);
+            return Ok(Cell::of(self.vm.mirror(class)?.bits()));
+        }
+        self.show(load.slice, version)?;
+        Ok(Cell::of(self.vm.heap().load(address, width(access))))
+    }
+
+    /// A word of the VM's record of a class: an array's element class, or else the mirror.
+    fn load_metadata(&mut self, access: ir::Access, pointer: u64) -> Result<Option<u64>, Abort> {
+        let mirror = split(pointer).0.bits();
+        if access != ir::Access::Klass {
+            return Ok(Some(mirror));
+        }
+        let element = self.class_at(mirror).and_then(Type::element);
+        element.map(|element| Ok(self.vm.mirror(element)?.bits())).transpose()
+    }
+
+    #[inline]
+    pub(super) fn store(
+        &mut self,
+        store: &Instruction,
+        access: ir::Access,
+        version: Version,
+        pointer: u64,
+        bits: u64,
+    ) -> Result<Version, Abort> {
+        let (Some(slice), address) = (store.slice, self.address(store.node, pointer, access)?) else { return Ok(version) };
+        self.show(Some(slice), version)?;
+        Ok(self.slices[usize::from(slice)].store(self.vm.heap_mut(), address, width(access), bits))
+    }
+
+    /// Nothing else can have touched a new object, so its captured stores go straight to the heap.
+    pub(super) fn initialize(&mut self, block: &Block) -> Result<(), Abort> {
+        for &(pointer, value, store) in &block.captured {
+            let Op::Store(access) = self.ir.op(store) else { continue };
+            let [pointer, bits] = [pointer, value].map(|reg| self.registers[reg as usize].used_by(self.ir, store));
+            let address = self.address(store, pointer?, access)?;
+            self.vm.heap_mut().store(address, width(access), bits?);
+        }
+        Ok(())
+    }
+}

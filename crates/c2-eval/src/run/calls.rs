@@ -1,0 +1,157 @@
+//! Calls, allocations and locks, and the exceptions that come out of them.
+
+use std::ops::ControlFlow::{self, Break, Continue};
+
+use tidepool_bytecode::{MethodId, Type};
+use tidepool_c2::ir::slot::{ALLOC_KLASS, ALLOC_LENGTH, ARGUMENTS, CALL_MEMORY};
+use tidepool_c2::ir::{Callee, Ir, NONE, Node, Op, TOP};
+use tidepool_interp::{Abort, Completion, Ref, Stop, Value};
+
+use super::Activation;
+use crate::cell::{Cell, Flaw, broken, fault, split};
+use crate::plan::{Block, Edge};
+
+type Next = Result<ControlFlow<Option<Value>>, Abort>;
+
+/// Whether the node hands memory to code outside the graph.
+pub fn leaves_graph(ir: &Ir, node: Node) -> bool {
+    match ir.op(node) {
+        Op::CallLeaf => !matches!(ir.input(node, CALL_MEMORY), NONE | TOP),
+        op => matches!(op, Op::CallStaticJava | Op::CallDynamicJava | Op::Return | Op::Rethrow),
+    }
+}
+
+impl<'a> Activation<'a, '_> {
+    /// An input that is handed to the interpreter, which trusts its type.
+    pub(super) fn typed(&self, block: &Block, slot: usize, ty: Type) -> Result<Value, Abort> {
+        let value = Value::from_bits(ty.kind().unwrap_or(tidepool_bytecode::Kind::Int), self.input(block, slot)?);
+        match value {
+            Value::Ref(object) if !object.is_null() && !(self.vm.heap().contains(object) && self.vm.is_a(object, ty)) => {
+                let (title, ty) = (self.ir.title(block.node), self.ir.program.type_name(ty));
+                Err(fault(format!("{title} is given {} in place of {ty}", self.vm.describe(value)), block.node))
+            }
+            _ => Ok(value),
+        }
+    }
+
+    pub(super) fn object(&self, block: &Block, slot: usize) -> Result<Ref, Abort> {
+        match self.typed(block, slot, Type::OBJECT)? {
+            Value::Ref(object) if !object.is_null() => Ok(object),
+            _ => Err(fault(format!("{} is given null", self.ir.title(block.node)), block.node)),
+        }
+    }
+
+    pub(super) fn call(&mut self, block: &Block) -> Next {
+        self.settle(block)?;
+        let completion = match self.ir.call(block.node).map_or(Callee::None, |call| call.callee) {
+            Callee::Trap(..) => return self.deoptimize(block, None).map(Break),
+            Callee::Method(method) => {
+                let (target, args) = self.arguments(block, method)?;
+                if leaves_graph(self.ir, block.node) {
+                    self.offer_collection();
+                }
+                self.vm.call(target, &args)
+            }
+            Callee::Runtime(name) => self.runtime(block, name),
+            Callee::None => Err(broken(format!("{} calls nothing", self.ir.title(block.node)), block.node)),
+        };
+        self.complete(block, completion)
+    }
+
+    fn arguments(&self, block: &Block, method: MethodId) -> Result<(MethodId, Vec<Value>), Abort> {
+        let callee = &self.ir.program[method];
+        let (mut target, mut args) = (method, Vec::new());
+        if !callee.flags.is_static() {
+            let receiver = self.object(block, ARGUMENTS)?;
+            args.push(self.typed(block, ARGUMENTS, Type::Class(callee.class))?);
+            if self.ir.op(block.node) == Op::CallDynamicJava {
+                target = self.vm.dispatch(method, receiver);
+            }
+        }
+        let mut slot = ARGUMENTS + args.len();
+        for &param in &callee.params {
+            args.push(self.typed(block, slot, param)?);
+            slot += usize::from(param.slots());
+        }
+        Ok((target, args))
+    }
+
+    fn runtime(&mut self, block: &Block, name: &str) -> Completion {
+        match name {
+            "_rethrow_Java" => Err(Abort::Throw(self.object(block, ARGUMENTS)?)),
+            _ => Err(Stop::Unsupported(format!("the runtime call {name}")).into()),
+        }
+    }
+
+    fn complete(&mut self, block: &Block, completion: Completion) -> Next {
+        let result = match completion {
+            Ok(result) => result,
+            Err(Abort::Throw(exception)) if self.catch_after(block.node).is_some() => {
+                self.pending = Some(exception);
+                None
+            }
+            Err(abort) => return Err(abort),
+        };
+        let cell = result.map_or(Cell::flawed(Flaw::Missing, block.node), |value| Cell::of(value.bits()));
+        self.deliver(block, ARGUMENTS as u32, cell);
+        Ok(Continue(()))
+    }
+
+    fn catch_after(&self, call: Node) -> Option<Node> {
+        self.ir.user_with(self.ir.proj(call, 0), Op::Catch)
+    }
+
+    pub(super) fn catch(&mut self, block: &'a Block) -> Option<&'a Edge> {
+        let (ir, plan) = (self.ir, self.plan);
+        let ways = block.edges.iter().filter_map(|edge| match ir.op(plan.blocks[edge.to].node) {
+            Op::CatchProj { index, handler_bci } => Some((edge, index, handler_bci)),
+            _ => None,
+        });
+        let Some(exception) = self.pending.take() else { return ways.clone().find(|way| way.1 == 0).map(|way| way.0) };
+        self.caught = exception;
+        let handler = self.handler_bci(ir.control(ir.control(block.node)), exception);
+        let ways = ways.filter(|way| way.1 != 0);
+        ways.clone().find(|way| Some(way.2) == handler).or_else(|| ways.clone().find(|way| way.2 < 0)).map(|way| way.0)
+    }
+
+    /// The handler that the VM would pick in the frame that makes the call.
+    fn handler_bci(&self, call: Node, exception: Ref) -> Option<i32> {
+        let frame = self.ir.call(call)?.frames.last()?;
+        let code = self.ir.program[frame.method].code.as_ref()?;
+        let mut handlers = code.handlers_at(frame.instruction);
+        let handler = handlers.find(|it| it.catches.is_none_or(|class| self.vm.is_a(exception, Type::Class(class))))?;
+        Some(code.bci_of(handler.target) as i32)
+    }
+
+    pub(super) fn allocate(&mut self, block: &Block) -> Next {
+        if self.vm.wants_collection() {
+            self.settle(block)?;
+            self.offer_collection();
+        }
+        let class = self.class_at(self.input(block, ALLOC_KLASS)?);
+        let made = match (self.ir.op(block.node), class) {
+            (Op::AllocateArray, Some(ty @ Type::Array(..))) => self.vm.new_array(ty, self.input(block, ALLOC_LENGTH)? as i32),
+            (Op::Allocate, Some(Type::Class(class) | Type::NullFree(class))) => self.vm.new_object(class),
+            _ => return Err(fault(format!("{} is given no fitting class", self.ir.title(block.node)), block.node)),
+        };
+        match made {
+            // As in HotSpot, a failed allocation deoptimizes, and the interpreter finds the handler.
+            Err(Abort::Throw(exception)) => {
+                self.settle(block)?;
+                self.deoptimize(block, Some(exception)).map(Break)
+            }
+            made => self.complete(block, made.map(|object| Some(Value::Ref(object)))),
+        }
+    }
+
+    /// Memory must be settled, since the collector can't see older versions.
+    fn offer_collection(&mut self) {
+        self.vm.offer_collection(self.registers.iter().map(|cell| split(cell.bits).0.bits()));
+    }
+
+    pub(super) fn lock(&mut self, block: &Block) -> Result<(), Abort> {
+        let object = self.object(block, ARGUMENTS)?;
+        let result = if self.ir.op(block.node) == Op::Lock { self.vm.lock(object) } else { self.vm.unlock(object) };
+        result.map_err(|_| fault(format!("{} finds the lock in the wrong state", self.ir.title(block.node)), block.node))
+    }
+}

@@ -1,0 +1,176 @@
+//! Data nodes.
+
+use tidepool_bytecode::{self as bytecode, Arith, Constant, Kind, Type};
+use tidepool_c2::ir::{Compare, Node, Num, Op};
+use tidepool_c2::types::{Nullness, ObjectConstant, Ptr, Target, Ty};
+use tidepool_interp::arith::{self, double, double_bits};
+use tidepool_interp::{Abort, Ref};
+
+use super::Activation;
+use crate::Rigor;
+use crate::cell::{Cell, Flaw, broken, displaced, fault, split};
+use crate::plan::Instruction;
+
+pub fn kind(num: Num) -> Kind {
+    [Kind::Int, Kind::Long, Kind::Float, Kind::Double][num as usize]
+}
+
+fn convert(from: Num, to: Num, bits: u64) -> u64 {
+    arith::convert(kind(from), [Type::Int, Type::Long, Type::Float, Type::Double][to as usize], bits)
+}
+
+/// A function of doubles that is exact for floats too.
+fn through_doubles(num: Num, a: u64, b: u64, function: fn(f64, f64) -> f64) -> u64 {
+    let [a, b] = [a, b].map(|bits| double(convert(num, Num::Double, bits)));
+    convert(Num::Double, num, double_bits(function(a, b)))
+}
+
+fn compare(of: Compare, a: u64, b: u64) -> u64 {
+    (match of {
+        Compare::Int | Compare::Long => (a as i64).cmp(&(b as i64)) as i32,
+        Compare::Unsigned => (a as u32).cmp(&(b as u32)) as i32,
+        Compare::UnsignedLong => a.cmp(&b) as i32,
+        Compare::Float => arith::compare(bytecode::Compare::FloatL, a, b),
+        Compare::Double => arith::compare(bytecode::Compare::DoubleL, a, b),
+        Compare::Pointer | Compare::Narrow => i32::from(a != b),
+    }) as u64
+}
+
+/// The first value past `limit` that a counter reaches.
+fn loop_limit(init: i64, limit: i64, stride: i64) -> Option<u64> {
+    let [init, limit, stride] = [init, limit, stride].map(|it| i64::from(it as i32));
+    let trips = (limit - init + stride - stride.signum()).checked_div(stride)?;
+    Some((init + trips * stride) as i32 as u64)
+}
+
+/// `None` for a division by zero, or for a node that is not a function of its operands.
+#[inline(always)]
+fn compute(op: Op, a: u64, b: u64, c: u64) -> Option<u64> {
+    let binary = |num, op| arith::binary(kind(num), op, a, b);
+    Some(match op {
+        Op::Add(num) => binary(num, Arith::Add)?,
+        Op::Sub(num) => binary(num, Arith::Sub)?,
+        Op::Mul(num) => binary(num, Arith::Mul)?,
+        Op::Div(num) => binary(num, Arith::Div)?,
+        Op::Mod(num) => binary(num, Arith::Rem)?,
+        Op::And(num) => binary(num, Arith::And)?,
+        Op::Or(num) => binary(num, Arith::Or)?,
+        Op::Xor(num) => binary(num, Arith::Xor)?,
+        Op::LShift(num) => binary(num, Arith::Shl)?,
+        Op::RShift(num) => binary(num, Arith::Shr)?,
+        Op::URShift(num) => binary(num, Arith::Ushr)?,
+        Op::Min(Num::Int | Num::Long) => (a as i64).min(b as i64) as u64,
+        Op::Max(Num::Int | Num::Long) => (a as i64).max(b as i64) as u64,
+        Op::Min(num) => through_doubles(num, a, b, arith::min),
+        Op::Max(num) => through_doubles(num, a, b, arith::max),
+        Op::Neg(num) => arith::negate(kind(num), a),
+        Op::Abs(Num::Int) => (a as i32).wrapping_abs() as u64,
+        Op::Abs(Num::Long) => (a as i64).wrapping_abs() as u64,
+        Op::Abs(num) => a & !(1 << (num.bits() - 1)),
+        Op::Sqrt(num) => through_doubles(num, a, a, |value, _| value.sqrt()),
+        Op::MulHiL => ((i128::from(a as i64) * i128::from(b as i64)) >> 64) as u64,
+        Op::Conv(from, to) => convert(from, to, a),
+        Op::Conv2B => u64::from(a != 0),
+        Op::Cmp(of) => compare(of, a, b),
+        Op::Cmp3(num) => compare([Compare::Int, Compare::Long, Compare::Float, Compare::Double][num as usize], a, b),
+        Op::CmpLTMask => u64::from((a as i64) < b as i64).wrapping_neg(),
+        Op::Bool(test) => test.holds(a as i64).into(),
+        Op::AddP => displaced(a, b),
+        Op::CastP2X => (split(a).0.address() as i64 + split(a).1) as u64,
+        Op::LoopLimit => loop_limit(a as i64, b as i64, c as i64)?,
+        Op::Cast(_) | Op::EncodeP | Op::DecodeN | Op::DecodeNKlass => a,
+        Op::Opaque1 | Op::Opaque2 | Op::Opaque4 | Op::OpaqueLoopInit | Op::OpaqueLoopStride => a,
+        Op::ThreadLocal | Op::BoxLock(_) | Op::FastLock => 0,
+        _ => return None,
+    })
+}
+
+impl Activation<'_, '_> {
+    #[inline]
+    pub(super) fn execute(&mut self, instruction: &Instruction) -> Result<(), Abort> {
+        let Instruction { node, op, result, operands: [a, b, c], .. } = *instruction;
+        let (a, b, c) = (self.registers[a as usize], self.registers[b as usize], self.registers[c as usize]);
+        let cell = match op {
+            Op::CMove if a.flaw.is_none() => [b, c][usize::from(a.bits != 0)],
+            _ if a.flaw.is_some() => a,
+            _ if b.flaw.is_some() => b,
+            _ if c.flaw.is_some() => c,
+            Op::Load(access) => self.load(instruction, access, a.bits, b.bits)?,
+            Op::Store(access) => Cell::of(self.store(instruction, access, a.bits, b.bits, c.bits)?),
+            Op::Con => Cell::of(self.pointer_constant(node)?),
+            Op::CreateEx => Cell::of(self.caught.bits()),
+            Op::SubTypeCheck => self.subtype_check(node, a.bits, b.bits).unwrap_or(Cell::flawed(Flaw::NoClass, node)),
+            _ => Cell::of(compute(op, a.bits, b.bits, c.bits).ok_or_else(|| self.cannot_compute(node))?),
+        };
+        self.registers[result as usize] = self.checked(node, cell);
+        Ok(())
+    }
+
+    #[cold]
+    fn cannot_compute(&self, node: Node) -> Abort {
+        let title = self.ir.title(node);
+        match self.ir.op(node) {
+            Op::Div(_) | Op::Mod(_) => fault(format!("{title} can run where its divisor is zero"), node),
+            _ => broken(format!("{title} is used as a value"), node),
+        }
+    }
+
+    fn pointer_constant(&mut self, node: Node) -> Result<u64, Abort> {
+        let Ty::Ptr(Ptr { target, offset, .. }) = self.ir.own(node) else { return Err(self.cannot_compute(node)) };
+        let vm = &mut *self.vm;
+        let object = match target {
+            Target::Nothing | Target::Raw(_) => 0,
+            Target::Klass { class, .. } => vm.mirror(class)?.bits(),
+            Target::Object(object) => match object.constant {
+                Some(ObjectConstant::Mirror(of)) => vm.mirror(of)?.bits(),
+                Some(ObjectConstant::String(text)) => vm.constant(Constant::String(text))?.bits(),
+                Some(ObjectConstant::Preallocated(class)) => vm.ready_made_exception(class)?.bits(),
+                Some(ObjectConstant::Default(class)) => vm.new_object(class)?.bits(),
+                Some(ObjectConstant::StaticFinal(field)) => vm.get_static(field).bits(),
+                None => return Err(self.cannot_compute(node)),
+            },
+        };
+        Ok(displaced(object, offset.unwrap_or(0) as u64))
+    }
+
+    /// The class that a class pointer names.
+    pub(super) fn class_at(&self, pointer: u64) -> Option<Type> {
+        let mirror = Ref::from_bits(pointer);
+        self.vm.heap().contains(mirror).then(|| self.vm.heap().mirrored(mirror))
+    }
+
+    fn class_of(&self, pointer: u64) -> Option<Type> {
+        let object = Ref::from_bits(pointer);
+        self.vm.heap().contains(object).then(|| self.vm.heap().type_of(object))
+    }
+
+    fn subtype_check(&self, node: Node, left: u64, right: u64) -> Option<Cell> {
+        let is_class = matches!(self.ir.ty(self.ir.input(node, 1)), Ty::Ptr(Ptr { target: Target::Klass { .. }, .. }));
+        let class = if is_class { self.class_at(left) } else { self.class_of(left) }?;
+        Some(Cell::of((!self.ir.program.is_subtype(class, self.class_at(right)?)).into()))
+    }
+
+    #[inline]
+    pub(super) fn checked(&self, node: Node, cell: Cell) -> Cell {
+        if self.plan.rigor == Rigor::Crashes || cell.flaw.is_some() || self.fits(cell.bits, self.ir.ty(node)) {
+            cell
+        } else {
+            Cell { flaw: Some((Flaw::OutsideType, node)), ..cell }
+        }
+    }
+
+    fn fits(&self, bits: u64, ty: Ty) -> bool {
+        let Ty::Ptr(ptr) = ty else { return !ty.is_top() && ty.range().is_none_or(|range| range.contains(bits as i64)) };
+        let (object, _) = split(bits);
+        match ptr.target {
+            Target::Raw(_) => true,
+            _ if object.is_null() => ptr.nullness != Nullness::NotNull,
+            Target::Nothing => false,
+            Target::Klass { .. } => true,
+            Target::Object(wanted) => self.class_of(object.bits()).is_some_and(|class| {
+                let fits_length = !class.is_array() || wanted.length_range().contains(self.vm.heap().length(object).into());
+                fits_length && if wanted.exact { class == wanted.class } else { self.vm.is_a(object, wanted.class) }
+            }),
+        }
+    }
+}

@@ -17,9 +17,17 @@ const PARSED: &str = "remove-useless";
 
 /// Runs the final graph of a compilation of `steps` steps on the trials. If one fails, the finding's cause is the first
 /// step at which it does.
-pub fn wrong_result(judge: &mut Judge, trials: &[Trial], graph: &Ir, rigor: Rigor, steps: u32, compile: Compile) -> Option<Finding> {
+pub fn wrong_result(
+    judge: &mut Judge,
+    trials: &[Trial],
+    graph: &Ir,
+    rigor: Rigor,
+    steps: u32,
+    compile: Compile,
+) -> Option<Finding> {
     let (trial, last) = judge.first_difference(trials, &Evaluator::new(graph, rigor))?;
-    let mut search = Search { judge, trial, rigor, counts_broken: last.text.starts_with(BROKEN), right: None, wrong: None };
+    let mut search =
+        Search { judge, trial, rigor, counts_broken: last.text.starts_with(BROKEN), right: None, wrong: None };
     search.narrow(steps, compile);
     let end = StepId(steps.saturating_sub(1));
     let (cause, rule, first) = search.wrong.unwrap_or((end, "the end", last.clone()));

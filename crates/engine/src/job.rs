@@ -83,6 +83,6 @@ impl Job {
 
     fn subject(&self) -> Subject<'_> {
         let program = self.source.program.as_ref().expect("a job is made only of a program that compiled");
-        Subject { program, method: self.warm_up.target, profile: self.warm_up.profile() }
+        Subject { program, method: self.warm_up.target, profile: self.warm_up.profile(), warm_up: &self.warm_up }
     }
 }

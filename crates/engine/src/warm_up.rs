@@ -1,7 +1,9 @@
 //! Running `main`: to warm a method up, or for its output.
 
+use std::sync::OnceLock;
+
 use tidepool_bytecode::{MethodId, Profile, Program};
-use tidepool_interp::{End, Launch, Limits, Run, Sample};
+use tidepool_interp::{End, Launch, Limits, Run, Sample, Trial};
 use tidepool_protocol::{Notice, NoticeKind};
 use tidepool_trace::Finding;
 
@@ -23,6 +25,8 @@ pub(crate) struct WarmUp {
     pub observed: Option<Profile>,
     /// Calls to try the compiled code on.
     pub samples: Vec<Sample>,
+    /// What the interpreter makes of them: the usual choice, and the thorough one.
+    pub trials: [OnceLock<Vec<Trial>>; 2],
     pub output: String,
     pub notice: Option<Notice>,
 }
@@ -33,7 +37,7 @@ impl WarmUp {
         let Some(main) = plan.main else {
             let target = target::hottest(program, &plan.candidates, None);
             let notice = Some(notice("There is no `main`, so the method is compiled with no profile.".to_owned()));
-            return WarmUp { plan, target, observed: None, samples: Vec::new(), output: String::new(), notice };
+            return WarmUp { plan, target, observed: None, samples: Vec::new(), trials: Default::default(), output: String::new(), notice };
         };
         let launch = Launch { main, args: plan.arguments.clone(), limits: Limits::WARM_UP };
         let busiest = (plan.candidates.len() > 1).then(|| tidepool_interp::hottest(program, &launch));
@@ -53,7 +57,7 @@ impl WarmUp {
                 ),
             })
         });
-        WarmUp { plan, target, observed: Some(profile), samples, output: run.output.out, notice }
+        WarmUp { plan, target, observed: Some(profile), samples, trials: Default::default(), output: run.output.out, notice }
     }
 
     /// What the compiler is shown. Of a method that never ran, a profile would only say that its classes are unloaded.

@@ -18,7 +18,8 @@ pub fn useful_nodes(ir: &Ir) -> Vec<bool> {
 
 fn successors(ir: &Ir, useful: &[bool], node: Node) -> Vec<Node> {
     let follows = |&user: &Node| {
-        let takes_control = if ir.op(user).is_region() { ir.inputs(user)[1..].contains(&node) } else { ir.control(user) == node };
+        let takes_control =
+            if ir.op(user).is_region() { ir.inputs(user)[1..].contains(&node) } else { ir.control(user) == node };
         user != ROOT && ir.is_cfg(user) && takes_control
     };
     let mut next: Vec<_> = ir.users(node).iter().copied().filter(follows).collect();
@@ -49,5 +50,8 @@ pub fn blocks(ir: &Ir, useful: &[bool]) -> Vec<Block> {
     let mut numbers = vec![0; ir.limit()];
     order.iter().enumerate().for_each(|(number, (node, _))| numbers[node.index()] = number);
     let edge = |user: Node| Edge { to: numbers[user.index()], moves: Vec::new(), memories: Vec::new() };
-    order.into_iter().map(|(node, next)| Block { node, edges: next.into_iter().map(edge).collect(), ..Block::default() }).collect()
+    order
+        .into_iter()
+        .map(|(node, next)| Block { node, edges: next.into_iter().map(edge).collect(), ..Block::default() })
+        .collect()
 }

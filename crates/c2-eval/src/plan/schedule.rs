@@ -58,13 +58,15 @@ impl Scheduler<'_> {
         let mut inputs = vec![None; slots.end];
         for slot in slots {
             let input = ir.input(node, slot);
-            let is_value = !matches!(ir.op(input), Op::None | Op::BoxLock(_) | Op::SafePointScalarObject) && input != TOP;
+            let is_value =
+                !matches!(ir.op(input), Op::None | Op::BoxLock(_) | Op::SafePointScalarObject) && input != TOP;
             inputs[slot] = is_value.then(|| self.reg(value(input)));
         }
         self.plan.blocks[block].inputs = inputs;
         if leaves_graph(ir, node) || op.is_allocate() {
             let slices = self.plan.slices.clone().into_iter();
-            self.plan.blocks[block].memory = slices.map(|slice| self.reg((ir.input(node, CALL_MEMORY), slice))).collect();
+            self.plan.blocks[block].memory =
+                slices.map(|slice| self.reg((ir.input(node, CALL_MEMORY), slice))).collect();
         } else if op == Op::Initialize {
             let stores = ir.inputs(node).iter().skip(CAPTURED).copied().filter(|&store| ir.op(store).is_store());
             let mut operand = |store, slot| self.reg(value(ir.input(store, slot)));
@@ -113,7 +115,9 @@ impl Scheduler<'_> {
         match ir.op(node) {
             _ if slice == Slice::BOTTOM => None,
             Op::MergeMem => Some((ir.merged_slice(node, slice), slice)),
-            Op::Proj(_) if !leaves_graph(ir, producer) && self.is_stored(slice) => Some((ir.input(producer, CALL_MEMORY), slice)),
+            Op::Proj(_) if !leaves_graph(ir, producer) && self.is_stored(slice) => {
+                Some((ir.input(producer, CALL_MEMORY), slice))
+            }
             Op::Store(_) if ir.slice(node) != slice || !self.is_stored(slice) => Some((ir.input(node, MEMORY), slice)),
             _ => None,
         }
@@ -153,7 +157,9 @@ impl Scheduler<'_> {
     fn place(&mut self, key: Key) -> Place {
         let (ir, (node, slice), reg) = (self.ir, key, self.places[&key].reg);
         let (op, anchor) = (ir.op(node), self.anchor(node));
-        let operands = self.operands(key).map(|operand| operand.map_or(Place { reg: ZERO, block: Some(0) }, |it| self.places[&it]));
+        let operands = self
+            .operands(key)
+            .map(|operand| operand.map_or(Place { reg: ZERO, block: Some(0) }, |it| self.places[&it]));
         let block = operands.iter().fold(anchor, |latest, operand| Some(latest?.max(operand.block?)));
         let is_memory = slice != Slice::BOTTOM;
         let is_sound = node.is_some() && ir.own(node) != Ty::Top && (ir.own(node) == Ty::Memory) == is_memory;

@@ -35,7 +35,8 @@ impl Activation<'_, '_> {
                         Type::Array(..) => (heap.element(object, 0), heap.element(object, heap.length(object))),
                         _ => (object.address() + HEADER_SIZE as usize, object.address() + heap.size_of(object)),
                     };
-                    (start as i64..=end as i64 - width(access).size() as i64).contains(&(object.address() as i64 + offset))
+                    (start as i64..=end as i64 - width(access).size() as i64)
+                        .contains(&(object.address() as i64 + offset))
                 }
             };
         if is_inside { Ok(object.address() + offset as usize) } else { Err(self.stray(node, object, offset)) }
@@ -55,7 +56,13 @@ impl Activation<'_, '_> {
     }
 
     #[inline]
-    pub(super) fn load(&mut self, load: &Instruction, access: ir::Access, version: Version, pointer: u64) -> Result<Cell, Abort> {
+    pub(super) fn load(
+        &mut self,
+        load: &Instruction,
+        access: ir::Access,
+        version: Version,
+        pointer: u64,
+    ) -> Result<Cell, Abort> {
         if let Some(SliceKey::Metadata(_)) = self.ir.slice_key(self.ir.slice(load.node)) {
             return Ok(self.load_metadata(access, pointer)?.map_or(Cell::flawed(Flaw::NoClass, load.node), Cell::of));
         }
@@ -87,7 +94,9 @@ impl Activation<'_, '_> {
         pointer: u64,
         bits: u64,
     ) -> Result<Version, Abort> {
-        let (Some(slice), address) = (store.slice, self.address(store.node, pointer, access)?) else { return Ok(version) };
+        let (Some(slice), address) = (store.slice, self.address(store.node, pointer, access)?) else {
+            return Ok(version);
+        };
         self.show(Some(slice), version)?;
         Ok(self.slices[usize::from(slice)].store(self.vm.heap_mut(), address, width(access), bits))
     }

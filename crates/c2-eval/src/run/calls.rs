@@ -26,7 +26,9 @@ impl<'a> Activation<'a, '_> {
     pub(super) fn typed(&self, block: &Block, slot: usize, ty: Type) -> Result<Value, Abort> {
         let value = Value::from_bits(ty.kind().unwrap_or(tidepool_bytecode::Kind::Int), self.input(block, slot)?);
         match value {
-            Value::Ref(object) if !object.is_null() && !(self.vm.heap().contains(object) && self.vm.is_a(object, ty)) => {
+            Value::Ref(object)
+                if !object.is_null() && !(self.vm.heap().contains(object) && self.vm.is_a(object, ty)) =>
+            {
                 let (title, ty) = (self.ir.title(block.node), self.ir.program.type_name(ty));
                 Err(fault(format!("{title} is given {} in place of {ty}", self.vm.describe(value)), block.node))
             }
@@ -130,7 +132,9 @@ impl<'a> Activation<'a, '_> {
         }
         let class = self.class_at(self.input(block, ALLOC_KLASS)?);
         let made = match (self.ir.op(block.node), class) {
-            (Op::AllocateArray, Some(ty @ Type::Array(..))) => self.vm.new_array(ty, self.input(block, ALLOC_LENGTH)? as i32),
+            (Op::AllocateArray, Some(ty @ Type::Array(..))) => {
+                self.vm.new_array(ty, self.input(block, ALLOC_LENGTH)? as i32)
+            }
             (Op::Allocate, Some(Type::Class(class) | Type::NullFree(class))) => self.vm.new_object(class),
             _ => return Err(fault(format!("{} is given no fitting class", self.ir.title(block.node)), block.node)),
         };
@@ -152,6 +156,7 @@ impl<'a> Activation<'a, '_> {
     pub(super) fn lock(&mut self, block: &Block) -> Result<(), Abort> {
         let object = self.object(block, ARGUMENTS)?;
         let result = if self.ir.op(block.node) == Op::Lock { self.vm.lock(object) } else { self.vm.unlock(object) };
-        result.map_err(|_| fault(format!("{} finds the lock in the wrong state", self.ir.title(block.node)), block.node))
+        result
+            .map_err(|_| fault(format!("{} finds the lock in the wrong state", self.ir.title(block.node)), block.node))
     }
 }

@@ -160,7 +160,9 @@ impl Activation<'_, '_> {
     }
 
     fn fits(&self, bits: u64, ty: Ty) -> bool {
-        let Ty::Ptr(ptr) = ty else { return !ty.is_top() && ty.range().is_none_or(|range| range.contains(bits as i64)) };
+        let Ty::Ptr(ptr) = ty else {
+            return !ty.is_top() && ty.range().is_none_or(|range| range.contains(bits as i64));
+        };
         let (object, _) = split(bits);
         match ptr.target {
             Target::Raw(_) => true,
@@ -168,7 +170,8 @@ impl Activation<'_, '_> {
             Target::Nothing => false,
             Target::Klass { .. } => true,
             Target::Object(wanted) => self.class_of(object.bits()).is_some_and(|class| {
-                let fits_length = !class.is_array() || wanted.length_range().contains(self.vm.heap().length(object).into());
+                let fits_length =
+                    !class.is_array() || wanted.length_range().contains(self.vm.heap().length(object).into());
                 fits_length && if wanted.exact { class == wanted.class } else { self.vm.is_a(object, wanted.class) }
             }),
         }

@@ -10,7 +10,9 @@ impl Activation<'_, '_> {
     pub(super) fn deoptimize(&mut self, block: &Block, exception: Option<Ref>) -> Completion {
         let ir = self.ir;
         self.trap = Some(block.node);
-        let call = ir.call(block.node).ok_or_else(|| broken(format!("{} has no JVM state", ir.title(block.node)), block.node))?;
+        let call = ir
+            .call(block.node)
+            .ok_or_else(|| broken(format!("{} has no JVM state", ir.title(block.node)), block.node))?;
         let mut slot = call.state_from as usize;
         let mut frames = Vec::new();
         for (depth, frame) in (1..).zip(&call.frames) {
@@ -21,7 +23,13 @@ impl Activation<'_, '_> {
             let (locals, stack, monitors) = (take(frame.locals)?, take(frame.stack)?, take(2 * frame.monitors)?);
             let monitors = monitors.chunks(2).map(|pair| Ref::from_bits(pair[1].map_or(0, Value::bits))).collect();
             let is_done = depth == call.frames.len() && !frame.reexecute && exception.is_none();
-            frames.push(DeoptFrame { method: frame.method, index: frame.instruction + u32::from(is_done), locals, stack, monitors });
+            frames.push(DeoptFrame {
+                method: frame.method,
+                index: frame.instruction + u32::from(is_done),
+                locals,
+                stack,
+                monitors,
+            });
         }
         self.vm.resume(&frames, exception)
     }

@@ -148,7 +148,8 @@ impl<'a, 'p> Activation<'a, 'p> {
         // Two Phis of one slice are two live versions of it, and neither may be forgotten.
         for &(phi, slice) in &edge.memories {
             let version = self.registers[phi as usize];
-            let is_agreed = || edge.memories.iter().all(|it| it.1 != slice || self.registers[it.0 as usize].bits == version.bits);
+            let is_agreed =
+                || edge.memories.iter().all(|it| it.1 != slice || self.registers[it.0 as usize].bits == version.bits);
             if self.slices[slice].len() > MAX_VERSIONS && version.flaw.is_none() && is_agreed() {
                 self.slices[slice].settle(self.vm.heap_mut(), version.bits);
             }

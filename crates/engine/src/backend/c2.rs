@@ -1,25 +1,43 @@
 //! HotSpot's C2.
 
 use tidepool_bytecode::{MethodId, Program};
-use tidepool_c2::{Bug, Edit, FlagError, Options};
-use tidepool_protocol::{Diagnostic, GraphEdit, NodeAnchor, Notice, NoticeKind};
+use tidepool_c2::ir::{Ir, Observer};
+use tidepool_c2::{Bug, Compilation, Edit, FlagError, Options};
+use tidepool_c2_eval::{Evaluator, Rigor};
+use tidepool_protocol::{Diagnostic, EvalRequest, Evaluation, GraphEdit, NodeAnchor, Notice, NoticeKind};
 use tidepool_trace::{RuleInfo, State};
 
 use super::{Compiled, Subject};
 use crate::flags::JvmFlags;
 use crate::pattern::MethodPattern;
+use crate::warm_up::Execution;
 
 /// Each edit costs one more compilation, to find its step and nodes.
 const EDIT_LIMIT: usize = 32;
+/// A switch of the model's own: the evaluator tries more calls, and holds each value against its node's type.
+const THOROUGH: &str = "VerifyThoroughly";
 
 pub(crate) struct C2 {
     options: Options,
     edits: Vec<GraphEdit>,
+    rigor: Rigor,
 }
 
 pub(super) fn rules() -> Vec<RuleInfo> {
     let rules = tidepool_c2::rules().into_iter();
     rules.map(|it| RuleInfo { name: it.name.into(), imitates: it.imitates.into(), about: it.about.into() }).collect()
+}
+
+fn compile<'a>(subject: Subject<'a>, options: &Options) -> Result<Compilation<'a>, Diagnostic> {
+    match tidepool_c2::compile(subject.program, subject.method, subject.profile, options) {
+        Compilation { bad_edit: Some(reason), .. } => Err(Diagnostic::new(format!("a graph edit cannot be made: {reason}"))),
+        compilation => Ok(compilation),
+    }
+}
+
+fn observe(subject: Subject, options: &Options, observer: Observer) {
+    let options = Options { record: false, ..options.clone() };
+    tidepool_c2::compile_observed(subject.program, subject.method, subject.profile, &options, observer);
 }
 
 impl C2 {
@@ -29,7 +47,9 @@ impl C2 {
         }
         let mut options = Options::default();
         options.bugs.extend(Bug::ALL.into_iter().filter(|bug| bugs.contains(&bug.id())));
-        for option in &flags.options {
+        let is_thorough = flags.options.iter().rfind(|it| it.name == THOROUGH).is_some_and(|it| !it.spelling.contains(":-"));
+        let rigor = if is_thorough { Rigor::Types } else { Rigor::Crashes };
+        for option in flags.options.iter().filter(|option| option.name != THOROUGH) {
             match options.flags.set(&option.name, &option.value) {
                 Ok(()) => {}
                 Err(FlagError::Unknown) => flags.without_effect.push(option.spelling.clone()),
@@ -52,18 +72,50 @@ impl C2 {
                 options.dont_inline.push(method);
             }
         }
-        Ok(C2 { options, edits: edits.to_vec() })
+        Ok(C2 { options, edits: edits.to_vec(), rigor })
     }
 
     pub fn compile(&self, subject: Subject, seed: Option<u32>, record: bool) -> Result<Compiled, Diagnostic> {
         let mut notices = Vec::new();
         let options = Options { record, ..self.options(subject, seed, &mut notices)? };
-        let compilation = tidepool_c2::compile(subject.program, subject.method, subject.profile, &options);
-        if let Some(reason) = compilation.bad_edit {
-            return Err(Diagnostic::new(format!("a graph edit cannot be made: {reason}")));
+        let Compilation { trace, mut finding, bailout, log, graph, steps, .. } = compile(subject, &options)?;
+        let mut calls_compared = 0;
+        if finding.is_none() && bailout.is_none() {
+            let trials = subject.trials(self.rigor == Rigor::Types);
+            let again = |observer: Observer| observe(subject, &options, observer);
+            finding = tidepool_c2_eval::wrong_result(&mut subject.judge(), trials, &graph, self.rigor, steps, &again);
+            calls_compared = trials.len() as u32;
         }
-        let tidepool_c2::Compilation { trace, finding, bailout, log, .. } = compilation;
-        Ok(Compiled { trace, finding, bailout, log, notices, ..Compiled::default() })
+        Ok(Compiled { trace, finding, bailout, log, notices, calls_compared })
+    }
+
+    pub fn evaluate(&self, subject: Subject, request: &EvalRequest) -> Result<Evaluation, Diagnostic> {
+        let options = Options { record: false, ..self.options(subject, None, &mut Vec::new())? };
+        let run = |graph: &Ir| {
+            let evaluator = Evaluator::watching(graph);
+            let evaluation = subject.evaluation(&request.arguments, &evaluator)?;
+            let watch = evaluator.into_watch();
+            let values = watch.values.into_iter().map(|(node, text)| (node.into(), text)).collect();
+            Ok(Evaluation { trap: watch.trap.map(Into::into), values, ..evaluation })
+        };
+        let Some(wanted) = request.step else { return run(&compile(subject, &options)?.graph) };
+        // Several steps may end at once, and the graph is shown after the last of them.
+        let mut result = None;
+        observe(subject, &options, &mut |graph, step, _| {
+            if step.0 >= wanted.0 && result.is_none() {
+                result = Some(run(graph));
+            }
+        });
+        result.unwrap_or_else(|| Err(Diagnostic::new(format!("the run has no step {}", wanted.0))))
+    }
+
+    pub fn exec(&self, subject: Subject, main: MethodId, arguments: &[String]) -> Result<Execution, Diagnostic> {
+        let options = Options { record: false, ..self.options(subject, None, &mut Vec::new())? };
+        Ok(match compile(subject, &options)? {
+            Compilation { finding: finding @ Some(_), .. } => Execution { finding, ..Execution::default() },
+            Compilation { bailout: Some(_), .. } => Execution::interpreted(subject.program, main, arguments),
+            Compilation { graph, .. } => subject.execution(main, arguments, &Evaluator::new(&graph, self.rigor)),
+        })
     }
 
     /// The options for `seed`, with each edit's anchors turned into the numbers of this very run.

@@ -1,13 +1,14 @@
 //! The JIT compilers behind one interface.
 
 mod c2;
+mod judging;
 
 use tidepool_bytecode::{MethodId, Profile, Program};
 use tidepool_protocol::{BUGS, Diagnostic, EvalRequest, Evaluation, Notice, NoticeKind, Reproducer, Vm, find_bug};
 use tidepool_trace::{Finding, RuleInfo, Trace};
 
 use crate::flags::JvmFlags;
-use crate::warm_up::Execution;
+use crate::warm_up::{Execution, WarmUp};
 
 /// What is to be compiled.
 #[derive(Clone, Copy)]
@@ -16,6 +17,7 @@ pub(crate) struct Subject<'a> {
     pub method: MethodId,
     /// What the compiler is shown.
     pub profile: Option<&'a Profile>,
+    pub warm_up: &'a WarmUp,
 }
 
 #[derive(Default)]
@@ -66,12 +68,16 @@ impl Backend {
         }
     }
 
-    pub fn evaluate(&self, _: Subject, _: &EvalRequest) -> Result<Evaluation, Diagnostic> {
-        Err(unavailable("the evaluator"))
+    pub fn evaluate(&self, subject: Subject, request: &EvalRequest) -> Result<Evaluation, Diagnostic> {
+        match self {
+            Backend::C2(c2) => c2.evaluate(subject, request),
+        }
     }
 
-    pub fn exec(&self, _: Subject, _main: MethodId, _arguments: &[String]) -> Result<Execution, Diagnostic> {
-        Err(unavailable("the evaluator"))
+    pub fn exec(&self, subject: Subject, main: MethodId, arguments: &[String]) -> Result<Execution, Diagnostic> {
+        match self {
+            Backend::C2(c2) => c2.exec(subject, main, arguments),
+        }
     }
 }
 

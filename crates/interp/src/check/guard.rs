@@ -14,8 +14,8 @@ const MAX_NESTING: u32 = 24;
 pub struct Installed<'p> {
     pub method: MethodId,
     pub code: &'p dyn Compiled,
-    /// What it was compiled with.
-    pub profile: &'p Profile,
+    /// What it was compiled with. Without one, the compiler takes every class for initialized.
+    pub profile: Option<&'p Profile>,
 }
 
 pub struct Guard<'p> {
@@ -34,7 +34,7 @@ impl<'p> Guard<'p> {
 }
 
 /// The initialized classes that the method, or one that it might inline, would otherwise have to initialize.
-pub fn assumed_classes(program: &Program, profile: &Profile, method: MethodId) -> Vec<ClassId> {
+pub fn assumed_classes(program: &Program, profile: Option<&Profile>, method: MethodId) -> Vec<ClassId> {
     let mut classes = BTreeSet::from([program[method].class]);
     let (mut seen, mut pending) = (BTreeSet::new(), vec![method]);
     while let Some(method) = pending.pop() {
@@ -55,23 +55,25 @@ pub fn assumed_classes(program: &Program, profile: &Profile, method: MethodId) -
         }
     }
     // A constant object is found through the first field that holds it.
-    let holders = profile.static_finals.iter().filter_map(|(&field, value)| match value {
+    let holders = profile.iter().flat_map(|it| &it.static_finals).filter_map(|(&field, value)| match value {
         StaticValue::Object { identity, .. } if classes.contains(&program[field].class) => {
             Some(program[*identity].class)
         }
         _ => None,
     });
     classes.extend(holders.collect::<Vec<_>>());
-    classes.into_iter().filter(|&class| profile.is_initialized(class)).collect()
+    classes.into_iter().filter(|&class| profile.is_none_or(|it| it.is_initialized(class))).collect()
 }
 
 impl Vm<'_> {
     /// Whether the static final fields of `classes` are what the compiler took them for.
-    pub(crate) fn has_constants(&self, profile: &Profile, classes: &[ClassId]) -> bool {
+    pub(crate) fn has_constants(&self, profile: Option<&Profile>, classes: &[ClassId]) -> bool {
         let now = self.static_finals();
         let bits = |constant: Constant| self.image.constant(constant);
-        let mut assumed =
-            profile.static_finals.iter().filter(|(field, _)| classes.contains(&self.program[**field].class));
+        let mut assumed = profile
+            .iter()
+            .flat_map(|it| &it.static_finals)
+            .filter(|(field, _)| classes.contains(&self.program[**field].class));
         assumed.all(|(field, &then)| match (then, now.get(field).copied()) {
             (StaticValue::Constant(a), Some(StaticValue::Constant(b))) if bits(a).is_some() => bits(a) == bits(b),
             (
@@ -83,7 +85,7 @@ impl Vm<'_> {
     }
 
     /// `None` while one of the classes has yet to run an initializer that the program could notice.
-    fn is_valid(&mut self, profile: &Profile, classes: &[ClassId]) -> Result<Option<bool>, Abort> {
+    fn is_valid(&mut self, profile: Option<&Profile>, classes: &[ClassId]) -> Result<Option<bool>, Abort> {
         let program = self.program;
         for &class in classes {
             let mut pending =

@@ -35,8 +35,8 @@ pub enum Verdict {
 /// A call and what the interpreter made of it.
 #[derive(Clone)]
 pub struct Trial {
-    /// `test(3, int[8])`.
-    pub call: String,
+    /// `3, int[8]`.
+    pub arguments: String,
     /// `returned 8`, `threw java.lang.ArithmeticException: / by zero`.
     pub expected: String,
     pub work: u64,
@@ -52,9 +52,10 @@ pub struct Judge<'p> {
     /// Holds the interpreter's result during a comparison.
     witness: Vm<'p>,
     pub(super) method: MethodId,
-    profile: &'p Profile,
+    profile: Option<&'p Profile>,
     classes: Vec<ClassId>,
     samples: Vec<&'p Sample>,
+    last: Completion,
 }
 
 impl<'p> Judge<'p> {
@@ -62,12 +63,25 @@ impl<'p> Judge<'p> {
     pub const BUDGET: u64 = 1_000_000;
 
     /// `profile` is what the method is compiled with.
-    pub fn new(program: &'p Program, method: MethodId, profile: &'p Profile, samples: &'p [Sample]) -> Judge<'p> {
+    pub fn new(
+        program: &'p Program,
+        method: MethodId,
+        profile: Option<&'p Profile>,
+        samples: &'p [Sample],
+    ) -> Judge<'p> {
         let image = samples.first().map_or_else(|| Image::new(program), |sample| sample.image.clone());
         let [mut vm, witness] = [image.clone(), image].map(|image| Vm::with_image(program, image, Limits::WARM_UP));
         (vm.is_replaying, vm.hidden_frames) = (true, 1);
         let samples = samples.iter().filter(|sample| sample.method == method).collect();
-        Judge { vm, witness, method, profile, classes: assumed_classes(program, profile, method), samples }
+        Judge {
+            vm,
+            witness,
+            method,
+            profile,
+            classes: assumed_classes(program, profile, method),
+            samples,
+            last: Ok(None),
+        }
     }
 
     /// The samples that the interpreter gets through with `budget` work in all.
@@ -128,7 +142,6 @@ impl<'p> Judge<'p> {
         let vm = &mut self.vm;
         let shown = args.iter().skip(usize::from(!vm.program[self.method].flags.is_static()));
         let shown: Vec<_> = shown.map(|&arg| vm.describe(arg)).collect();
-        let call = format!("{}({})", vm.program[self.method].name, shown.join(", "));
         let before = Arc::new(vm.state.clone());
         vm.output = Output::default();
         let completion = vm.call(self.method, &args);
@@ -138,7 +151,7 @@ impl<'p> Judge<'p> {
         let vm = &mut self.vm;
         let expected = vm.describe_end(&completion);
         let (after, output) = (Arc::new(std::mem::take(&mut vm.state)), std::mem::take(&mut vm.output));
-        Ok(Trial { call, expected, work: vm.work, args, before, after, completion, output })
+        Ok(Trial { arguments: shown.join(", "), expected, work: vm.work, args, before, after, completion, output })
     }
 
     /// Why a call that ended so can't be compared.
@@ -155,7 +168,9 @@ impl<'p> Judge<'p> {
     pub fn check(&mut self, trial: &Trial, code: &dyn Compiled) -> Verdict {
         self.restore(&trial.before, trial.work * PATIENCE + GRACE);
         let completion = code.call(&mut self.vm, &trial.args);
-        let differs = |text, node| Verdict::Differs(Difference { call: trial.call.clone(), text, node });
+        self.last = completion.clone();
+        let call = || format!("{}({})", self.vm.program[self.method].name, trial.arguments);
+        let differs = |text, node| Verdict::Differs(Difference { call: call(), text, node });
         if let Err(Abort::Stop(stop)) = &completion {
             match &**stop {
                 Stop::Fault(fault) => return differs(fault.message.clone(), fault.node),
@@ -188,9 +203,9 @@ impl<'p> Judge<'p> {
         })
     }
 
-    /// The machine as the last check left it, to describe the values of that run.
-    pub fn vm(&self) -> &Vm<'p> {
-        &self.vm
+    /// How the compiled code ended in the last check.
+    pub fn last_end(&self) -> String {
+        self.vm.describe_end(&self.last)
     }
 }
 

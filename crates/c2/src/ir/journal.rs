@@ -52,6 +52,13 @@ pub(crate) struct Mark {
     reason: String,
 }
 
+/// The start of some changes that may be taken back.
+pub(crate) struct Trial {
+    events: usize,
+    dirty: bool,
+    first_new: usize,
+}
+
 impl<'a> Journal<'a> {
     pub fn new(record: bool, observer: Option<Observer<'a>>) -> Journal<'a> {
         Journal { steps: 0, dirty: false, record: record.then(Box::default), observer }
@@ -239,6 +246,24 @@ impl Graph<'_> {
     pub(crate) fn resume(&mut self, mark: Mark) {
         if let Some(record) = &mut self.journal.record {
             record.reason = mark.reason;
+        }
+    }
+
+    /// Until `abandon_trial`, only new nodes may be edited.
+    pub(crate) fn begin_trial(&self) -> Trial {
+        let events = self.journal.record.as_ref().map_or(0, |record| record.pending.len());
+        Trial { events, dirty: self.journal.dirty, first_new: self.limit() }
+    }
+
+    /// Removes the nodes made since `trial` began. They show in no step, unless the worklist has seen them.
+    pub(crate) fn abandon_trial(&mut self, trial: Trial) {
+        for index in (trial.first_new..self.limit()).rev() {
+            self.destroy(Node(index as u32));
+        }
+        self.journal.dirty = trial.dirty;
+        let Some(record) = &mut self.journal.record else { return };
+        if !record.pending[trial.events..].iter().any(|event| matches!(event, Event::Enqueue { .. })) {
+            record.pending.truncate(trial.events);
         }
     }
 

@@ -13,6 +13,7 @@ mod real_lca;
 mod recognize;
 mod safepoints;
 mod shape;
+mod split;
 mod table;
 mod transform;
 mod tree;
@@ -55,7 +56,7 @@ const LABELS: &[Label] = &[
 ];
 
 pub fn labels() -> impl Iterator<Item = Label> {
-    [LABELS, transform::LABELS].into_iter().flatten().copied()
+    [LABELS, split::LABELS, transform::LABELS].into_iter().flatten().copied()
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -198,6 +199,9 @@ impl<'g, 'a> Loops<'g, 'a> {
                 self.reassociate_invariants(id)?;
                 self[id].rce_candidate = splits_ifs && self.policy_range_check(id);
             }
+        }
+        if splits_ifs && !self.g.major_progress {
+            self.split_if_with_blocks()?;
         }
         if self.g.has_loops && !self.g.major_progress && !self.parse_predicates().is_empty() {
             self.loop_predication()?;

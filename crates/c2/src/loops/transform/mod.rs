@@ -1,29 +1,184 @@
-//! Transformations of whole loops.
+//! The transformations that reshape a loop, and the policies that choose among them.
+//!
+//! Each is one step, and leaves a graph that can be run. What it makes redundant is left for IGVN.
+
+mod affine;
+mod cloning;
+mod expression;
+mod frequency;
+mod partial_peel;
+mod peel;
+mod policy;
+mod pre_main_post;
+mod predication;
+mod range_checks;
+mod reassociate;
+mod skeleton;
+mod trips;
+mod trivial;
+mod unroll;
+mod unswitch;
+
+use policy::Budget;
 
 use super::{LoopId, Loops};
 use crate::Res;
-use crate::ir::Label;
+use crate::ir::slot::ENTRY;
+use crate::ir::{Label, LoopInfo, LoopKind, NONE, Node, Op, TOP};
 
-pub const LABELS: &[Label] = &[];
+pub const LABELS: &[Label] = &[
+    reassociate::REASSOCIATE,
+    predication::INVARIANT_CHECK,
+    predication::RANGE_CHECK,
+    trips::COUNT,
+    trips::LIKELY_TO_STAY,
+    trivial::ONE_TRIP,
+    trivial::EMPTY,
+    peel::PEEL,
+    partial_peel::PARTIAL_PEEL,
+    partial_peel::REFUSED,
+    unswitch::UNSWITCH,
+    unroll::UNROLL,
+    unroll::UNROLL_MAXIMALLY,
+    pre_main_post::PRE_MAIN_POST,
+    range_checks::ELIMINATE,
+];
+
+/// Whether the loop tree still describes the graph well enough to go on to the next loop.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Next {
+    Continue,
+    EndPass,
+}
 
 impl Loops<'_, '_> {
-    pub(super) fn reassociate_invariants(&mut self, _: LoopId) -> Res<()> {
-        Ok(())
-    }
-
-    pub(super) fn policy_range_check(&self, _: LoopId) -> bool {
-        false
-    }
-
-    pub(super) fn loop_predication(&mut self) -> Res<()> {
-        Ok(())
-    }
-
+    /// Gives each innermost loop the transformation that its policies choose.
     pub(super) fn iteration_split(&mut self) -> Res<()> {
+        for l in self.loops_postorder() {
+            self.drop_unused_from_body(l);
+            self.guess_exits_unlikely(l);
+            if self.is_transformable(l) {
+                let next = self.with_budget(|it, budget| it.split_iterations(l, budget));
+                self.g.check()?;
+                if next == Next::EndPass {
+                    break;
+                }
+            }
+            self.reorg_offsets(l);
+        }
         Ok(())
     }
 
-    pub(super) fn max_unroll_only(&mut self, _: LoopId) -> Res<()> {
-        Ok(())
+    /// The pass before escape analysis, which only makes loops go away.
+    pub(super) fn max_unroll_only(&mut self, l: LoopId) -> Res<()> {
+        if self.is_transformable(l) && !self[l].has_call && !self.remove_if_trivial(l) {
+            self.with_budget(|it, budget| it.try_maximal_unrolling(l, budget));
+        }
+        self.g.check()
+    }
+
+    fn split_iterations(&mut self, l: LoopId, budget: &mut Budget) -> Next {
+        if self[l].has_call {
+            return self.try_unswitching(l, budget);
+        }
+        if self.remove_if_trivial(l) {
+            return Next::Continue;
+        }
+        if self.g.op(self[l].head) == Op::CountedLoop {
+            return self.split_counted(l, budget);
+        }
+        if self.try_partial_peeling(l, budget) {
+            return Next::EndPass;
+        }
+        if self.try_peeling(l, budget) { Next::Continue } else { self.try_unswitching(l, budget) }
+    }
+
+    fn split_counted(&mut self, l: LoopId, budget: &mut Budget) -> Next {
+        let kind = self.info(l).kind;
+        if self.counted(l).is_none() || matches!(kind, LoopKind::Pre | LoopKind::Post) {
+            return Next::Continue;
+        }
+        self.profile_trips(l);
+        if kind == LoopKind::Normal {
+            if self.try_unswitching(l, budget) == Next::EndPass {
+                return Next::EndPass;
+            }
+            if self.try_maximal_unrolling(l, budget) {
+                return Next::Continue;
+            }
+        }
+        let wants_peeling = self.test_worth_peeling(l, budget).is_some();
+        let unrolling = self.unrolling_reason(l, budget);
+        let range_check = self.removable_check(l).filter(|_| budget.grant(self.cloned_size(l, 2)));
+        if unrolling.is_none() && range_check.is_none() {
+            self.try_peeling(l, budget);
+            return Next::Continue;
+        }
+        if kind == LoopKind::Normal {
+            if !budget.grant(self.cloned_size(l, 3)) {
+                return Next::EndPass;
+            }
+            self.insert_pre_and_post_loops(l, range_check);
+        }
+        if range_check.is_some() {
+            self.eliminate_range_checks(l);
+        }
+        if let Some(reason) = unrolling.filter(|_| !wants_peeling) {
+            self.unroll_main_loop(l, reason);
+        }
+        Next::Continue
+    }
+
+    fn is_transformable(&self, l: LoopId) -> bool {
+        let data = &self[l];
+        data.children.is_empty() && !data.irreducible && self.is_closed(l)
+    }
+
+    /// Whether the loop has a real head, and is both entered and repeated.
+    fn is_closed(&self, l: LoopId) -> bool {
+        let head = self[l].head;
+        self.g.op(head).is_loop() && self.g.inputs(head).iter().all(|&input| input != TOP && input != NONE)
+    }
+
+    fn drop_unused_from_body(&mut self, l: LoopId) {
+        let mut at = 0;
+        while let Some(&node) = self[l].body.get(at) {
+            if self.g.users(node).is_empty() { _ = self[l].body.swap_remove(at) } else { at += 1 }
+        }
+    }
+
+    fn info(&self, l: LoopId) -> LoopInfo {
+        self.g.loop_info(self[l].head).cloned().unwrap_or_default()
+    }
+
+    fn entry(&self, l: LoopId) -> Node {
+        self.g.input(self[l].head, ENTRY)
+    }
+
+    /// The control nodes that every trip passes, from below the head to the backedge.
+    fn spine_downward(&self, l: LoopId) -> Vec<Node> {
+        let mut spine: Vec<Node> = self.spine(l).collect();
+        spine.reverse();
+        spine
+    }
+
+    /// The projection by which an If leaves the loop.
+    fn exit_of(&self, l: LoopId, iff: Node) -> Option<Node> {
+        let projections = self.g.users(iff);
+        let leaves = |&proj: &Node| !self.is_member(l, proj);
+        (self.g.op(iff).is_if() && projections.len() == 2).then(|| projections.iter().copied().find(leaves))?
+    }
+
+    fn enqueue_body(&mut self, l: LoopId) {
+        for node in self[l].body.clone() {
+            self.g.enqueue(node);
+        }
+    }
+
+    /// Ends the step of a transformation that calls for another loop pass.
+    fn finish(&mut self, label: &Label, subject: Node, result: Node, reason: String) {
+        self.g.major_progress = true;
+        self.g.because(|_| reason);
+        self.g.step(label, subject, result);
     }
 }

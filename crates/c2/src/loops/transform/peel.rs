@@ -1,0 +1,79 @@
+//! Peeling: the first trip runs as a copy before the loop.
+
+use super::cloning::Copies;
+use super::policy::Budget;
+use crate::ir::slot::{BACKEDGE, ENTRY};
+use crate::ir::{Label, LoopKind, Node, Op, TOP};
+use crate::loops::{LoopId, Loops};
+
+pub const PEEL: Label = Label::new(
+    "peel",
+    "PhaseIdealLoop::do_peeling",
+    "A copy of the body runs the first trip before the loop. Invariant tests that it passed are not made again.",
+);
+
+impl Loops<'_, '_> {
+    pub(super) fn try_peeling(&mut self, l: LoopId, budget: &mut Budget) -> bool {
+        let Some(test) = self.test_worth_peeling(l, budget) else { return false };
+        if !budget.grant(self.cloned_size(l, 2)) {
+            return false;
+        }
+        let reason = format!(
+            "Every trip passes the exit test {}, whose outcome never changes, so one trip can decide it for all.",
+            self.g.title(test)
+        );
+        self.peel(l, reason);
+        true
+    }
+
+    pub(super) fn peel(&mut self, l: LoopId, reason: String) {
+        self.trace_loop("Peel         ", l);
+        let head = self[l].head;
+        self.g.current_site = self.g.site(head);
+        if self.g.op(head) == Op::CountedLoop {
+            self.g.update_loop_info(head, |info| {
+                info.trip_count = info.trip_count.saturating_sub(1);
+                if info.kind == LoopKind::Main {
+                    info.kind = LoopKind::Normal;
+                }
+            });
+        }
+        let passed = self.invariant_tests_passed(l);
+        let copies = self.clone_loop(l);
+        for node in self.head_and_phis(head) {
+            self.g.set_input(node, ENTRY, copies.of(self.g.input(node, BACKEDGE)));
+            if copies.has(node) {
+                self.g.set_input(copies.of(node), BACKEDGE, TOP);
+            }
+        }
+        self.fold_tests_passed_by(l, &passed, &copies);
+        self.enqueue_body(l);
+        self.finish(&PEEL, head, head, reason);
+    }
+
+    /// The nodes that choose between a loop's entry and its backedge.
+    pub(super) fn head_and_phis(&self, head: Node) -> Vec<Node> {
+        std::iter::once(head).chain(self.g.phis(head)).collect()
+    }
+
+    /// The projections that every trip takes out of tests with an invariant condition.
+    pub(super) fn invariant_tests_passed(&self, l: LoopId) -> Vec<Node> {
+        let is_invariant = |&proj: &Node| {
+            let condition = self.g.input(self.g.control(proj), 1);
+            self.g.op(proj).is_if_proj() && !self.g.is_con(condition) && self.is_invariant(l, condition)
+        };
+        self.spine(l).filter(is_invariant).collect()
+    }
+
+    /// A copy that runs before the loop has decided the tests in `passed`, wherever the body makes them.
+    pub(super) fn fold_tests_passed_by(&mut self, l: LoopId, passed: &[Node], copies: &Copies) {
+        for &proj in passed {
+            let decided = copies.of(proj);
+            let condition = self.g.input(self.g.control(decided), 1);
+            let repeats = |&iff: &Node| self.g.op(iff).is_if() && self.g.input(iff, 1) == condition;
+            for iff in self[l].body.iter().copied().filter(repeats).collect::<Vec<_>>() {
+                self.dominated_by(decided, iff, false, false);
+            }
+        }
+    }
+}

@@ -1,0 +1,234 @@
+//! Loop predication: a check that fails into an uncommon trap is made once, before the loop. If it fails there, the
+//! interpreter runs the whole loop, so it does no harm that the hoisted check asks more than the trips might.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::affine::{Affine, BoundsCheck, Exact};
+use super::expression::{Substitution, operands_first, substituted};
+use super::frequency::Frequencies;
+use super::skeleton::Template;
+use crate::Res;
+use crate::ir::{Compare, Label, LoopKind, Node, Op, Test, TrapReason};
+use crate::loops::predicates::{predicate_block, skip_loop_predicates};
+use crate::loops::{Counted, LoopId, Loops, Predicates};
+
+pub const INVARIANT_CHECK: Label = Label::new(
+    "predicate-invariant-check",
+    "PhaseIdealLoop::loop_predication_impl_helper",
+    "A check whose outcome is the same on every trip is made once, before the loop.",
+);
+pub const RANGE_CHECK: Label = Label::new(
+    "predicate-range-check",
+    "PhaseIdealLoop::loop_predication_impl_helper",
+    "A range check on a linear function of the counter becomes checks of the first and last trips, before the loop.",
+);
+
+/// What is known of one loop while its checks are hoisted.
+struct Hoisting {
+    l: LoopId,
+    counted: Option<Counted>,
+    /// Whether a node in the loop could be computed above the predicates, or one outside it could not.
+    movable: FxHashMap<Node, bool>,
+    /// The copies above the loop of nodes in it.
+    hoisted: Substitution,
+}
+
+impl Loops<'_, '_> {
+    pub(in crate::loops) fn loop_predication(&mut self) -> Res<()> {
+        for l in self.loops_postorder() {
+            if self.g.flags().use_loop_predicate && !self[l].irreducible && self.is_closed(l) {
+                self.predicate_loop(l);
+                self.g.check()?;
+            }
+        }
+        Ok(())
+    }
+
+    fn predicate_loop(&mut self, l: LoopId) {
+        let counted = self.counted(l);
+        let is_endless = self.g.user_with(self[l].head, Op::NeverBranch).is_some();
+        if is_endless || (counted.is_some() && self.info(l).kind != LoopKind::Normal) {
+            return;
+        }
+        let Predicates { profile, predicate, .. } = Predicates::of(self.g, self.entry(l));
+        let profiled = profile.and_then(|proj| Some((proj, self.trips_for_profiled_predicates(l)?)));
+        let Some(lowest) = profile.or(predicate) else { return };
+        let movable = self.tied_below(l, lowest).into_iter().map(|node| (node, false)).collect();
+        let mut hoisting = Hoisting { l, counted, movable, hoisted: Substitution::default() };
+        let spine: Vec<Node> = self.spine_downward(l).into_iter().filter(|&node| self.loop_of(node) == l).collect();
+        let mut tests = spine.iter().copied().filter(|&node| self.is_check_proj(node)).collect::<Vec<_>>().into_iter();
+
+        // A check may rest on one that went to the profiled predicates, which are below the plain ones.
+        if !profile.is_some_and(|proj| self.has_taken_checks(proj)) {
+            for proj in tests.by_ref() {
+                match self.g.trap_beside(proj).and_then(|trap| self.g.trap_reason(trap)) {
+                    Some(TrapReason::Predicate) => break,
+                    None if self.exit_of(l, self.g.control(proj)).is_some() => break,
+                    None => {}
+                    Some(_) => _ = predicate.map(|to| self.hoist(&mut hoisting, proj, to, "Every trip makes")),
+                }
+            }
+        }
+        let Some((to, trips)) = profiled else { return };
+        let mut frequencies = Frequencies::new(self, l);
+        let candidates = tests.chain(self.checks_in_branches(l, &spine));
+        let is_frequent =
+            |&proj: &Node| self.g.trap_beside(proj).is_some() && frequencies.at(self, proj) * trips >= 1.0;
+        for proj in candidates.filter(is_frequent).collect::<Vec<_>>() {
+            self.hoist(&mut hoisting, proj, to, "By the profile, most runs of the loop reach");
+        }
+    }
+
+    fn is_check_proj(&self, proj: Node) -> bool {
+        self.g.op(proj).is_if_proj() && matches!(self.g.op(self.g.control(proj)), Op::If | Op::RangeCheck)
+    }
+
+    fn has_taken_checks(&self, predicate: Node) -> bool {
+        let above = skip_loop_predicates(self.g, predicate);
+        predicate_block(self.g, predicate).nth(1).is_some() || self.g.users(above).len() != 1
+    }
+
+    /// The trips to expect, if the profile is good enough to hoist checks that not every trip makes.
+    fn trips_for_profiled_predicates(&mut self, l: LoopId) -> Option<f32> {
+        let is_plain = |&inner: &LoopId| self.is_innermost(inner) && !self[inner].irreducible;
+        (self.g.flags().use_profiled_loop_predicate && self[l].children.iter().all(is_plain)).then_some(())?;
+        let trips = self.profile_trips(l)?;
+        let most =
+            self.counted(l).and_then(|it| self.g.range(it.phi).map(|r| (r.hi - r.lo) as f32 / it.stride.abs() as f32));
+        Some(most.map_or(trips, |most| most.min(trips)))
+    }
+
+    /// The checks on the paths into the Regions of the spine, each after those that lead to it.
+    fn checks_in_branches(&self, l: LoopId, spine: &[Node]) -> Vec<Node> {
+        let mut seen: FxHashSet<Node> = self.spine(l).chain([self[l].head]).collect();
+        let regions = spine.iter().rev().filter(|&&node| self.g.op(node) == Op::Region);
+        let paths = regions.flat_map(|&region| self.g.inputs(region)[1..].iter().rev());
+        let (mut stack, mut checks) = (paths.map(|&path| (path, false)).collect::<Vec<_>>(), Vec::new());
+        while let Some((node, ready)) = stack.pop() {
+            if ready {
+                checks.push(node);
+            } else if self.g.is_cfg(node) && self.is_member(l, node) && seen.insert(node) {
+                if self.loop_of(node) != l {
+                    stack.push((self.entry(self.loop_of(node)), false));
+                } else if self.g.op(node).is_region() {
+                    stack.extend(self.g.inputs(node)[1..].iter().rev().map(|&path| (path, false)));
+                } else {
+                    stack.extend(self.is_check_proj(node).then_some((node, true)));
+                    stack.push((self.g.control(node), false));
+                }
+            }
+        }
+        checks
+    }
+
+    /// The data that depends on the control from the predicate `lowest` down to the loop.
+    fn tied_below(&self, l: LoopId, lowest: Node) -> FxHashSet<Node> {
+        let mut stack: Vec<Node> = self.dominators_from(self.entry(l)).take_while(|&at| at != lowest).collect();
+        stack.push(lowest);
+        let mut tied = FxHashSet::default();
+        while let Some(node) = stack.pop() {
+            for &user in self.g.users(node).iter().filter(|&&user| !self.g.is_cfg(user) && !self.g.is_phi(user)) {
+                let matters = self.is_member(l, user) || self.is_dominator(self.ctrl(user), self[l].head);
+                if matters && tied.insert(user) {
+                    stack.push(user);
+                }
+            }
+        }
+        tied
+    }
+
+    fn is_movable(&self, hoisting: &mut Hoisting, value: Node) -> bool {
+        let Hoisting { l, movable, .. } = hoisting;
+        let is_open = |node: Node| !movable.contains_key(&node) && self.is_member(*l, node) && !self.g.is_pinned(node);
+        let open = operands_first(self.g, value, is_open);
+        let verdict = |movable: &FxHashMap<Node, bool>, node: Node| {
+            movable.get(&node).copied().unwrap_or_else(|| self.is_invariant(*l, node))
+        };
+        for node in open {
+            let inputs_move = self.g.inputs(node).iter().all(|&input| input.is_none() || verdict(movable, input));
+            movable.insert(node, inputs_move);
+        }
+        verdict(movable, value)
+    }
+
+    /// A movable value, made available at `ctrl`.
+    fn lift(&mut self, hoisting: &mut Hoisting, value: Node, ctrl: Node) -> Node {
+        let is_inside = |node: Node| !hoisting.hoisted.contains_key(&node) && self.is_member(hoisting.l, node);
+        for node in operands_first(self.g, value, is_inside) {
+            let copy = self.copy_to(node, &hoisting.hoisted, ctrl);
+            hoisting.hoisted.insert(node, copy);
+        }
+        substituted(&hoisting.hoisted, value)
+    }
+
+    /// Moves the check that `proj` passes to above the parser's predicate `to`, if it can be made there.
+    fn hoist(&mut self, hoisting: &mut Hoisting, proj: Node, to: Node, how_often: &str) {
+        let iff = self.g.control(proj);
+        let condition = self.g.input(iff, 1);
+        self.g.current_site = self.g.site(iff);
+        let (passed, label, line, why) = if self.g.op(condition).is_bool() && self.is_movable(hoisting, condition) {
+            let passed = self.hoist_invariant(hoisting, proj, to);
+            (passed, &INVARIANT_CHECK, "Predicate IC ", "its operands do not change in the loop")
+        } else if let Some(passed) = self.hoist_range_check(hoisting, proj, to) {
+            (passed, &RANGE_CHECK, "Predicate RC ", "its index moves in step with the counter")
+        } else {
+            return;
+        };
+        self.trace_loop(line, hoisting.l);
+        self.dominated_by(passed, iff, self.g.op(proj) != self.g.op(passed), false);
+        let reason = format!("{how_often} the check {}, and {why}.", self.g.title(iff));
+        self.finish(label, iff, self.g.control(passed), reason);
+    }
+
+    fn hoist_invariant(&mut self, hoisting: &mut Hoisting, proj: Node, to: Node) -> Node {
+        let (iff, ctrl) = (self.g.control(proj), self.g.control(self.g.control(to)));
+        let mut condition = self.lift(hoisting, self.g.input(iff, 1), ctrl);
+        if let Some((test, cmp)) = self.g.condition(condition).filter(|_| self.g.op(proj) != self.g.op(to)) {
+            condition = self.emit_unary(Op::Bool(test.negate()), cmp, ctrl);
+        }
+        self.new_if_for_predicate(to, None, self.g.op(iff), condition)
+    }
+
+    fn hoist_range_check(&mut self, hoisting: &mut Hoisting, proj: Node, to: Node) -> Option<Node> {
+        let (counted, iff) = (hoisting.counted?, self.g.control(proj));
+        let passes_when_true = self.g.op(proj) == Op::IfTrue && self.g.op(to) == Op::IfTrue;
+        let (_, cmp) =
+            self.g.condition(self.g.input(iff, 1)).filter(|&(test, _)| test == Test::Lt && passes_when_true)?;
+        let (index, length) = self.g.matching(cmp, Op::Cmp(Compare::Unsigned))?;
+        let mut index = Affine::of(self.g, index, counted.phi)?;
+        // Checking both ends proves the middle only if the length is not negative.
+        let is_length = self.g.op(iff) == Op::RangeCheck || self.g.range(length)?.lo >= 0;
+        let mut operands = [length, counted.init, counted.limit].into_iter().chain(index.term);
+        (is_length && operands.all(|node| self.is_movable(hoisting, node))).then_some(())?;
+
+        let mut ctrl = self.g.control(self.g.control(to));
+        let limit = self.exact_limit(hoisting.l);
+        if limit != counted.limit {
+            self.set_ctrl(limit, ctrl);
+        }
+        index.term = index.term.map(|term| self.lift(hoisting, term, ctrl));
+        let (length, offset) = (self.lift(hoisting, length, ctrl), self.emit_offset(index, ctrl));
+        let check = BoundsCheck { scale: index.scale, offset, length, op: self.g.op(iff) };
+        let rises = (counted.stride > 0) == (index.scale > 0);
+        // The trip with the lowest index comes first, then the one with the highest.
+        for is_last_trip in [!rises, rises] {
+            let counter = match is_last_trip {
+                true => self.emit_exactly(Op::Sub, Exact::int(self.g, limit), counted.stride_node, ctrl),
+                false => Exact::int(self.g, counted.init),
+            };
+            let (op, condition) = self.emit_check_at(check, counter, ctrl);
+            ctrl = self.new_if_for_predicate(to, None, op, condition);
+        }
+        Some(self.emit_templates(&counted, check, ctrl, |it, op, test, _| it.new_if_for_predicate(to, None, op, test)))
+    }
+
+    /// The templates among the checks that one of the parser's predicates took, from the bottom up.
+    pub(super) fn templates_above(&self, predicate: Node) -> Vec<Template> {
+        predicate_block(self.g, predicate).filter_map(|proj| Template::at(self.g, proj)).collect()
+    }
+
+    pub(super) fn predicate_templates(&self, entry: Node) -> Vec<Template> {
+        let Predicates { profile, predicate, .. } = Predicates::of(self.g, entry);
+        predicate.into_iter().chain(profile).flat_map(|proj| self.templates_above(proj)).collect()
+    }
+}

@@ -1,0 +1,95 @@
+//! Counted loops that need not be loops: those with one trip, and those that only count.
+
+use super::policy::EMPTY_LOOP_SIZE;
+use super::skeleton::above_assertions;
+use crate::ir::{Label, LoopKind, Node, Num, Op, Test};
+use crate::loops::{Counted, LoopId, Loops, Predicates};
+
+pub const ONE_TRIP: Label = Label::new(
+    "one-trip-loop",
+    "IdealLoopTree::do_one_iteration_loop",
+    "The counter of a loop with one trip is its first value. The exit test then folds, and the backedge dies.",
+);
+pub const EMPTY: Label = Label::new(
+    "empty-loop",
+    "IdealLoopTree::do_remove_empty_loop",
+    "A loop that only counts goes straight to its last trip.",
+);
+
+impl Loops<'_, '_> {
+    pub(super) fn remove_if_trivial(&mut self, l: LoopId) -> bool {
+        self.count_trips(l);
+        let Some(counted) = self.counted(l) else { return false };
+        let info = self.info(l);
+        self.g.current_site = self.g.site(counted.head);
+        if info.exact_trip_count && info.trip_count == 1 {
+            self.trace_loop("OneIteration ", l);
+            self.g.replace_node(counted.phi, counted.init);
+            self.finish(&ONE_TRIP, counted.head, counted.head, "The bounds allow exactly one trip.".into());
+            return true;
+        }
+        let is_empty = self[l].body.len() <= EMPTY_LOOP_SIZE
+            && self.g.phis(counted.head) == [counted.phi]
+            && !self.is_invariant(l, counted.bol);
+        is_empty && self.remove_empty_loop(l, &counted).is_some()
+    }
+
+    fn remove_empty_loop(&mut self, l: LoopId, counted: &Counted) -> Option<()> {
+        let kind = self.info(l).kind;
+        if kind == LoopKind::Pre && self.let_pre_loop_do_all(counted) {
+            self.g.because(|_| "The pre-loop only counts, so it may as well take all the trips.".into());
+            self.g.step(&EMPTY, counted.head, counted.head);
+        }
+        let guarded = matches!(kind, LoopKind::Main | LoopKind::Post) || self.starts_within_limit(l, &self.counted(l)?);
+        self.trace_loop(&format!("Empty with{} zero trip guard   ", if guarded { "" } else { "out" }), l);
+        if !guarded {
+            self.peel(l, "The loop is empty but may start beyond its limit; the peeled exit test guards it.".into());
+        }
+        let (counted, entry) = (self.counted(l)?, self.entry(l));
+        let limit = self.exact_limit(l);
+        let limit = self.emit_anchor(limit, self.g.ty(limit), entry);
+        let last = self.emit_binary(Op::Sub(Num::Int), limit, counted.stride_node, entry);
+        self.g.replace_node(counted.phi, last);
+        let never = self.g.int(0);
+        self.g.replace_input(counted.end, 1, never);
+        self.finish(&EMPTY, counted.head, last, "The body holds nothing but the counter and its test.".into());
+        Some(())
+    }
+
+    /// Gives the pre-loop its original limit back, so that the guards of the other two loops fail.
+    fn let_pre_loop_do_all(&mut self, pre: &Counted) -> bool {
+        let original = self.g.matching(pre.limit, Op::Opaque1).and_then(|(_, original)| original.some());
+        let guard = self.g.control_successor(pre.exit).and_then(|iff| self.g.condition(self.g.input(iff, 1)));
+        let Some((original, (_, cmp))) = original.zip(guard) else { return false };
+        let Some((main_limit, _)) = self.g.matching(self.g.input(cmp, 2), Op::Opaque1) else { return false };
+        self.g.replace_input(pre.cmp, 2, original);
+        self.g.replace_input(cmp, 2, main_limit);
+        true
+    }
+
+    /// Whether types, or the test just above the loop, prove that the first value passes the exit test.
+    fn starts_within_limit(&self, l: LoopId, counted: &Counted) -> bool {
+        let by_types = self.g.range(counted.init).zip(self.g.range(counted.limit));
+        if by_types
+            .is_some_and(|(init, limit)| if counted.stride > 0 { init.hi < limit.lo } else { init.lo > limit.hi })
+        {
+            return true;
+        }
+        let guard = Predicates::of(self.g, above_assertions(self.g, self.entry(l))).above;
+        self.relation_at(guard).is_some_and(|(test, left, right)| {
+            let wanted = (counted.test, counted.init, counted.limit);
+            (test, left, right) == wanted || (test.commute(), right, left) == wanted
+        })
+    }
+
+    /// What a projection proves of two ints.
+    fn relation_at(&self, proj: Node) -> Option<(Test, Node, Node)> {
+        let (test, cmp) = self.g.condition(self.g.input(self.g.control(proj), 1))?;
+        let (left, right) = self.g.matching(cmp, Op::Cmp(crate::ir::Compare::Int))?;
+        match self.g.op(proj) {
+            Op::IfTrue => Some((test, left, right)),
+            Op::IfFalse => Some((test.negate(), left, right)),
+            _ => None,
+        }
+    }
+}

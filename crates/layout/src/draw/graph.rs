@@ -77,7 +77,7 @@ fn draw_wire(wire: &Wire, layout: &Layout, marks: &Marks) -> Piece {
 
 fn draw_card(card: &Card, spot: Spot, marks: &Marks) -> Piece {
     let (width, radius) = (card.width, if card.control { 3 } else { 12 });
-    let class = marks.classes(&format!("card {}", category_name(card.category)), card.node, card.change);
+    let class = marks.classes(&format!("node {}", category_name(card.category)), card.node, card.change);
     let mut markup = String::with_capacity(400);
     if class.matches(' ').count() > 1 {
         let (ring, outer) = (BOX_HEIGHT + 8, radius + 4);

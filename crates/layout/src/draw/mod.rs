@@ -104,7 +104,13 @@ impl Picture {
         self.pieces.iter().map(|piece| piece.area).reduce(Rect::union).unwrap_or_default()
     }
 
-    /// A file of its own, in the light colours.
+    /// Where to begin reading: the topmost box, preferably one that control passes through.
+pub fn entrance(&self) -> Rect {
+    let boxes = self.pieces.iter().filter(|piece| piece.key.0 == Layer::Boxes);
+    boxes.min_by_key(|piece| (!piece.class.contains("control"), piece.area.top)).map(|it| it.area).unwrap_or_default()
+}
+
+/// A file of its own, in the light colours.
     pub fn to_svg(&self, title: &str) -> String {
         let frame = self.bounds().grown(20);
         let (x, y, width, height) = (frame.left, frame.top, frame.width(), frame.height());

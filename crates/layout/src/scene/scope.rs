@@ -49,6 +49,15 @@ pub fn cards(sea: &Sea) -> BTreeSet<NodeId> {
     cards
 }
 
+/// The nodes next to the selection in the picture's own terms: past folded nodes, and short of what the filters hide.
+pub fn neighbours(moment: Moment, inputs: bool, users: bool) -> BTreeSet<NodeId> {
+    let sea = Sea::new(moment, &wanted(&moment));
+    let selected = |node| moment.view.selected.iter().any(|&it| it == node || sea.card_of(node) == Some(it));
+    let above = sea.edges.iter().filter(|edge| inputs && selected(edge.user)).map(|edge| edge.source);
+    let below = sea.edges.iter().filter(|edge| users && selected(edge.source)).map(|edge| edge.user);
+    above.chain(below).filter_map(|node| sea.card_of(node)).collect()
+}
+
 fn neighbourhood(sea: &Sea, core: BTreeSet<NodeId>) -> BTreeSet<NodeId> {
     let with_inputs = |cards: &BTreeSet<NodeId>| -> BTreeSet<NodeId> {
         let inputs = cards.iter().flat_map(|&node| sea.inputs(node)).filter_map(|edge| sea.card_of(edge.source));

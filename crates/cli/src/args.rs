@@ -68,7 +68,7 @@ pub enum Command {
         #[command(flatten)]
         input: InputArgs,
         /// The address of the page
-        #[arg(long, value_name = "URL", default_value = "http://localhost:8080/")]
+        #[arg(long, value_name = "URL", default_value = "http://127.0.0.1:8080/")]
         base: String,
     },
     /// Write the compilation or the reproducer to files

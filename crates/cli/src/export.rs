@@ -4,18 +4,17 @@ use std::fs::{self, File};
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
-use tidepool_engine::{Diagnostic, Link, MODEL_VERSION, Outcome, Seen, find_example};
-use tidepool_igv::{Graphs, write_dump};
-use tidepool_trace::{Scope, ViewState};
+use tidepool_engine::{Diagnostic, Link, MODEL_VERSION, Outcome, Seen, find_example, write_igv};
+use tidepool_igv::Graphs;
+use tidepool_trace::{Scope, Trace, ViewState};
 
 use crate::args::ExportArgs;
 use crate::console::{Console, Refusal, Status};
 use crate::input::Input;
 use crate::run::find_step;
-
-/// The single-file page opens the link whose fragment is in this tag.
-const LINK_SLOT: &str = r#"<meta name="tidepool-link" content="">"#;
 
 pub fn link(mut input: Input, base: &str, console: &mut Console) -> Status {
     let outcome = input.outcome(console)?;
@@ -26,25 +25,24 @@ pub fn link(mut input: Input, base: &str, console: &mut Console) -> Status {
 }
 
 pub fn files(mut input: Input, args: ExportArgs, console: &mut Console) -> Status {
-    let mut outcome = input.outcome(console)?;
-    let trace = outcome.trace.take().unwrap_or_default();
+    let outcome = input.outcome(console)?;
+    let nothing = Trace::default();
+    let trace = outcome.trace.as_ref().unwrap_or(&nothing);
     if let Some(anchor) = args.step {
-        find_step(&anchor, &trace, &outcome)?;
+        find_step(&anchor, trace, &outcome)?;
         input.link.view.step = Some(anchor);
     }
     // Whatever can be refused is made before the first file is touched.
     let page = args.html.as_ref().map(|_| page(args.site, as_seen(input.link.clone(), &outcome))).transpose()?;
     let test = args.jtreg.as_ref().map(|_| input.session.jtreg(&input.link.reproducer, &outcome)).transpose()?;
     if let Some(path) = &args.igv {
-        let listing = outcome.bytecode.first().cloned().unwrap_or_default();
-        let bytecodes: String = listing.instructions.iter().map(|it| format!("{} {}\n", it.bci, it.text)).collect();
         let graphs = if args.every_step { Graphs::Steps } else { Graphs::Phases };
-        write(path, console, |out| write_dump(out, &trace, &listing.method, &bytecodes, graphs))?;
+        write(path, console, |out| write_igv(out, &outcome, graphs))?;
     }
     if let Some(path) = &args.svg {
-        let view = input.link.view.resolve(&trace, outcome.finding()).state;
+        let view = input.link.view.resolve(trace, outcome.finding()).state;
         let view = if args.whole { ViewState { scope: Scope::Whole, ..view } } else { view };
-        let picture = tidepool_layout::export_svg(&trace, outcome.finding(), &view);
+        let picture = tidepool_layout::export_svg(trace, outcome.finding(), &view);
         write(path, console, |out| out.write_all(picture.as_bytes()))?;
     }
     if let Some((path, page)) = args.html.as_ref().zip(page) {
@@ -83,20 +81,31 @@ fn write(
     Ok(written().map_err(|error: io::Error| format!("cannot write {}: {error}", path.display()))?)
 }
 
+/// The site's template, with each `>{{NAME}}<` filled with that file, or the link, in base64.
 fn page(site: Option<PathBuf>, mut link: Link) -> Result<String, Diagnostic> {
     let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap_or(Path::new("."));
-    let path = site.unwrap_or_else(|| checkout.join("dist")).join("tidepool.html");
-    let refuse = |reason: String| {
-        Diagnostic::new(format!("cannot take the page from {}: {reason}", path.display()))
-            .with_help("build the site with `cargo xtask dist` in a checkout, and pass its `dist` folder as --site DIR")
+    let site = site.unwrap_or_else(|| checkout.join("dist"));
+    let read = |name: &str| {
+        let path = site.join(name);
+        fs::read(&path).map_err(|error| {
+            Diagnostic::new(format!("cannot take the page from the built site: {}: {error}", path.display()))
+                .with_help("run `cargo xtask build` in a checkout, and pass its `dist` folder as --site DIR")
+        })
     };
-    let page = fs::read_to_string(&path).map_err(|error| refuse(error.to_string()))?;
-    if !page.contains(LINK_SLOT) {
-        return Err(refuse("it is not a page as the build leaves it".to_owned()));
-    }
     // The site may have been built with another gallery.
     if let Some(example) = link.example.as_deref().and_then(find_example).filter(|_| link.tour.stops.is_empty()) {
         link.tour = example.tour;
     }
-    Ok(page.replacen(LINK_SLOT, &LINK_SLOT.replace("\"\"", &format!("\"{}\"", link.encode())), 1))
+    let template = String::from_utf8_lossy(&read("single-file.txt")?).into_owned();
+    let mut parts = template.split(">{{");
+    let mut page = parts.next().unwrap_or_default().to_owned();
+    let is_file_name = |name: &str| name.chars().all(|c| c.is_ascii_alphanumeric() || "._-".contains(c));
+    for part in parts {
+        page += &match part.split_once("}}<").filter(|(name, _)| is_file_name(name)) {
+            Some(("link", rest)) => format!(">{}<{rest}", STANDARD.encode(link.encode())),
+            Some((name, rest)) => format!(">{}<{rest}", STANDARD.encode(read(name)?)),
+            None => format!(">{{{{{part}"),
+        };
+    }
+    Ok(page)
 }

@@ -58,6 +58,9 @@ fn example(name: &str) -> Result<(String, Link), Diagnostic> {
 fn file_or_link(path: &Path) -> Result<(String, Link), Refusal> {
     let name = path.to_string_lossy();
     if !path.exists() {
+        if let Some((_, example_name)) = name.split_once("#example=") {
+            return Ok(example(example_name.trim_end_matches(|c: char| !c.is_alphanumeric()))?);
+        }
         match Link::decode(&name) {
             Ok(link) => return Ok(("link".to_owned(), link)),
             Err(LinkError::NotALink) if !name.contains("://") => {}

@@ -92,6 +92,7 @@ fn as_json(outcome: &Outcome, trace: &Trace, with_trace: bool, graphs: &[StepId]
     });
     if with_trace {
         result["steps"] = steps::steps_as_json(trace);
+        result["trace"] = json!(trace);
     }
     if !graphs.is_empty() {
         result["graphs"] =

@@ -1,9 +1,9 @@
-//! A real VM's IGV dump or crash log, held to the invariants that the model is held to.
+//! IGV dumps and crash logs. A real VM's are held to the invariants that the model is held to.
 
-use std::io::BufRead;
+use std::io::{self, BufRead, Write};
 
 use tidepool_c2::verify::invariants::{self, Invariant};
-use tidepool_igv::{CrashLog, DumpReader, MethodDump};
+use tidepool_igv::{CrashLog, DumpReader, Graphs, MethodDump};
 use tidepool_protocol::{
     BUGS, Diagnostic, Instruction, Listing, MethodInfo, Notice, NoticeKind, Outcome, Verdict, join_flags,
 };
@@ -106,4 +106,19 @@ pub fn crash_outcome(log: CrashLog) -> Outcome {
         findings: vec![log.finding],
         ..Outcome::default()
     }
+}
+
+/// Writes a run as a dump for the Ideal Graph Visualizer.
+pub fn write_igv(out: &mut impl Write, outcome: &Outcome, graphs: Graphs) -> io::Result<()> {
+    let listing = outcome.bytecode.first().cloned().unwrap_or_default();
+    let bytecodes: String = listing.instructions.iter().map(|it| format!("{} {}\n", it.bci, it.text)).collect();
+    let nothing = Trace::default();
+    tidepool_igv::write_dump(out, outcome.trace.as_ref().unwrap_or(&nothing), &listing.method, &bytecodes, graphs)
+}
+
+/// The dump with one graph for each phase.
+pub fn igv_xml(outcome: &Outcome) -> String {
+    let mut xml = Vec::new();
+    write_igv(&mut xml, outcome, Graphs::Phases).expect("writing to memory cannot fail");
+    String::from_utf8_lossy(&xml).into_owned()
 }

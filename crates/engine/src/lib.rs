@@ -18,7 +18,9 @@ mod tokens;
 mod warm_up;
 
 pub use backend::rules;
-pub use dump::{CheckedMethod, check_dump, crash_log, crash_outcome, no_graphs, open_dump, open_dump_at};
+pub use dump::{
+    CheckedMethod, check_dump, crash_log, crash_outcome, igv_xml, no_graphs, open_dump, open_dump_at, write_igv,
+};
 pub use job::Job;
 pub use jtreg::JtregTest;
 pub use reduce::reduce;

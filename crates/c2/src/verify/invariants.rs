@@ -137,10 +137,13 @@ fn reachable(graph: &impl GraphView) -> Vec<NodeId> {
     live
 }
 
+/// Kinds that are not listed, such as machine and vector nodes, may leave any slot empty.
 fn required_slots(kind: &str) -> std::ops::Range<usize> {
     const BINARY: [&str; 14] =
         ["Add", "Sub", "Mul", "Div", "Mod", "And", "Or", "Xor", "LShift", "RShift", "URShift", "Min", "Max", "Cmp"];
-    let starts = |stems: &[&str]| stems.iter().any(|stem| kind.starts_with(stem));
+    const TYPES: [&str; 16] =
+        ["I", "L", "F", "D", "P", "N", "U", "UL", "B", "UB", "S", "US", "C", "Klass", "NKlass", "Range"];
+    let typed = |stems: &[&str]| stems.iter().filter_map(|stem| kind.strip_prefix(stem)).any(|ty| TYPES.contains(&ty));
     match kind {
         "AddP" => 1..4,
         "If" | "RangeCheck" | "CountedLoopEnd" | "Catch" => 0..2,
@@ -148,15 +151,17 @@ fn required_slots(kind: &str) -> std::ops::Range<usize> {
         "Return" | "Rethrow" | "SafePoint" | "CallStaticJava" | "CallDynamicJava" | "Allocate" | "AllocateArray"
         | "Initialize" | "Lock" | "Unlock" => 0..3,
         "Bool" | "CheckCastPP" | "EncodeP" | "DecodeN" | "DecodeNKlass" | "Opaque1" => 1..2,
-        _ if starts(&["Store", "CMove"]) && !kind.ends_with("Fence") => 1..4,
-        _ if starts(&["Cast", "Conv"]) => 1..2,
-        _ if (starts(&["Load"]) || starts(&BINARY)) && !kind.ends_with("Fence") => 1..3,
+        _ if typed(&["Store", "CMove"]) => 1..4,
+        _ if typed(&["Load"]) || typed(&BINARY) => 1..3,
+        _ if kind.starts_with("Cast") || kind.starts_with("Conv") => 1..2,
         _ => 0..0,
     }
 }
 
 fn missing_input(graph: &impl GraphView, node: NodeId) -> Option<Evidence> {
-    let empty = required_slots(graph.kind_name(node)).find(|&slot| graph.input(node, slot).is_none());
+    // Just before matching, a real VM packs operands two by two into Binary nodes.
+    let is_packed = || inputs(graph, node).any(|(_, input)| graph.kind_name(input) == "Binary");
+    let empty = required_slots(graph.kind_name(node)).find(|&slot| graph.input(node, slot).is_none() && !is_packed());
     let slot = empty.or_else(|| Some(inputs(graph, node).find(|&(_, input)| !graph.is_alive(input))?.0))?;
     Some((format!("slot {slot} of {}", named(graph, node)), vec![node]))
 }

@@ -1,0 +1,32 @@
+use tidepool_engine::{Session, Verdict, find_example, gallery, headline};
+
+#[test]
+fn every_entry_ends_as_it_says_and_every_note_lands_on_its_step() {
+    let mut faults = Vec::new();
+    for example in gallery() {
+        let mut fault = |text: String| faults.push(format!("{}: {text}", example.name));
+        let mut session = Session::default();
+        let (outcome, fixed) = (session.run(&example.reproducer), session.run(&example.reproducer.fixed()));
+        let is_as_said = match &example.fires {
+            Some(title) => outcome.finding().is_some_and(|finding| finding.title.contains(title)),
+            None => outcome.verdict == Verdict::Clean,
+        };
+        if !is_as_said {
+            fault(format!("should fire {:?}, but {}", example.fires, headline(&outcome)));
+        }
+        if !example.reproducer.bugs.is_empty()
+            && fixed.finding().map(|it| &it.title) == outcome.finding().map(|it| &it.title)
+        {
+            fault(format!("the fix changes nothing: {}", headline(&fixed)));
+        }
+        for stop in &example.tour.stops {
+            let run = if stop.fixed { &fixed } else { &outcome };
+            if !run.trace.as_ref().is_some_and(|trace| stop.view.resolve(trace, run.finding()).exact) {
+                fault(format!("the step or a node of “{}” is not in the run", stop.title));
+            }
+            let linked = stop.note.split("(#example=").skip(1).filter_map(|rest| Some(rest.split_once(')')?.0));
+            linked.filter(|name| find_example(name).is_none()).for_each(|name| fault(format!("there is no {name}")));
+        }
+    }
+    assert!(faults.is_empty(), "{}", faults.join("\n"));
+}

@@ -1,0 +1,109 @@
+use tidepool_protocol::*;
+use tidepool_trace::{Colour, Finding, Mode, Scope, Trace};
+
+/// Links that releases have made. They must open as they are for ever: add to them, and never change one.
+const FROZEN_MINIMAL: &str =
+    "v1.eNoVxjEOgDAIBdCr_DBpXJzraQgydGkbChPh7sY3vSTTZfMNUaOWtGeYKDXazt4FfThctx9_-ETC1MMGGBfuB0VVH0eeFzwA";
+const FROZEN_FULL: &str = "v1.eNrtVMlqG0EQ_ZWmToljGS0YK5MFHAeyQTA4BEOkQ2u6pGnU0z10V8cGMR-U78iPpWrGWiBWDjnklJNqfVXvVWs\
+    2ELGJweQSIxQbSCHHEqGA0umU1JefPxKpzSzO_IwSabKlsp4UYaInYuinaqMiUo5e6ReqlcoWTuF7LRhjtmqkKhj2p\
+    If9pdOrBMU3GNzeFs9uKGJKH959_cwpifSBG0Tz6gLmp7DIffXHt58G08n5aDp9LuGYPRSjU0BjSfIb0EvqKTjtTa3\
+    jGgqfnZNSh1u7qXTaOc76ne2pgmLIv7leCMxoPGzZCwYFcm29-VOX3WW3_ecX3J5coG5L65tMfwc0mbTtnLFqXsWxi\
+    sOz0dmQtUqIXhCXjGj9SkyyJEzhDXNUTeDzYEyqznzBWlNZifjZl2QDd8JVqBvrsCiW0DI-3uu66doPleZDWrzrHgZ\
+    hc1xdFtYOqIohr6qBNqaBR7UeTx6ojvYEJS9aWV_uqutOd1i4UK6TkC1DI4G7KvA0pmGdcON9pBMdloSmewW9wHBpz\
+    DX8NvVRgbv5cxGAon7AYbeyxojCYpfB8d9Cntl-wpVOdL2fcXDGwejoGBbF-jXMO8y60ZE7l9ol5AzxiMMrXqouwvw\
+    oNP0T36beYxQVfKC-8ESsE_Vy8brT5l44UMz4_3r_6HrtsQ9V25-Pl29_AT32wikA";
+
+fn full() -> Link {
+    let view = View {
+        step: Some("phi-through-addp@23#2".parse().unwrap()),
+        mode: Mode::Blocks,
+        scope: Scope::Whole,
+        selected: vec!["AddP@23".parse().unwrap()],
+        colours: vec![("CastPP#-1".parse().unwrap(), Colour::Pink)],
+        ..View::default()
+    };
+    let stop = Stop { title: "Here".into(), note: "A *note* <b>".into(), fixed: true, view: view.clone() };
+    Link {
+        reproducer: Reproducer {
+            source: "class Tést {\r\n\tstatic int test(int a) { return a; }\r\n}".into(),
+            vm: Vm::C2,
+            method: Some("test".into()),
+            flags: split_flags("-XX:+StressIGVN -XX:StressSeed=7"),
+            bugs: vec!["JDK-8351889".into()],
+            run: 1,
+            edits: vec!["120:57[1]=33".parse().unwrap()],
+        },
+        model: "0.1.0".into(),
+        seen: Some(Seen::Finding { title: "Base pointers must match".into(), function: "Compile::f".into() }),
+        example: Some("JDK-8351889".into()),
+        view,
+        tour: Tour { title: "A tour".into(), stops: vec![stop], bugs: vec!["JDK-8351889".into()] },
+        stop: Some(0),
+    }
+}
+
+#[test]
+fn frozen_links_open_whole() {
+    assert_eq!(Link::decode(FROZEN_FULL), Ok(full()));
+    let minimal = Link { reproducer: Reproducer::new("static int test(int a) { return a + 0; }"), ..Link::default() };
+    assert_eq!(Link::decode(FROZEN_MINIMAL), Ok(minimal));
+}
+
+#[test]
+fn a_link_survives_what_chat_and_mail_do_to_it() {
+    for padding in 0..6 {
+        let link = Link { model: "x".repeat(padding), ..full() };
+        let url = link.url("https://example.org/pool/#old");
+        assert!(url.starts_with("https://example.org/pool/#v1.") && url.ends_with('A'), "{url}");
+        for end in ["", ".", ")", ").", "]", ">", "_", "__", "%29", "!?", "\n", " and so on", "”", "&utm=1"] {
+            assert_eq!(Link::decode(&format!("{url}{end}")).as_ref(), Ok(&link), "{end}");
+        }
+        assert_eq!(Link::decode(&format!("{}\r\n  {}", &url[..76], &url[76..])), Ok(link));
+    }
+}
+
+#[test]
+fn a_link_that_is_cut_anywhere_says_so_or_is_whole() {
+    let fragment = full().encode();
+    for length in 2..fragment.len() {
+        let decoded = Link::decode(&fragment[..length]);
+        assert!(decoded == Err(LinkError::CutShort) || decoded == Ok(full()), "{length}: {decoded:?}");
+    }
+}
+
+#[test]
+fn a_changed_character_never_opens_something_else() {
+    let fragment = full().encode();
+    for at in 3..fragment.len() {
+        let damaged = format!("{}Q{}", &fragment[..at], &fragment[at + 1..]);
+        assert!(Link::decode(&damaged).ok().is_none_or(|link| link == full()), "{at}");
+    }
+}
+
+#[test]
+fn other_links_are_refused_with_the_reason() {
+    assert_eq!(Link::decode("https://example.org/#v2.AAAA"), Err(LinkError::NewerFormat(2)));
+    assert_eq!(Link::decode("https://example.org/#top"), Err(LinkError::NotALink));
+    let huge = Link { reproducer: Reproducer::new(" ".repeat(LINK_LIMIT)), ..Link::default() };
+    assert_eq!(Link::decode(&huge.encode()), Err(LinkError::TooLarge));
+}
+
+#[test]
+fn drift_is_reported_with_a_search_for_the_lost_finding() {
+    let finding =
+        Finding { title: "Base pointers must match".into(), function: "Compile::f".into(), ..Finding::default() };
+    let clean = Outcome { verdict: Verdict::Clean, trace: Some(Trace::default()), ..Outcome::default() };
+    let fired = Outcome { findings: vec![finding], ..clean.clone() };
+    assert_eq!(full().drift(&fired), None);
+    assert_eq!(full().drift(&clean).unwrap().search.unwrap().wanted, full().seen);
+    assert_eq!(Link { seen: Some(Seen::Nothing), ..full() }.drift(&fired).unwrap().search, None);
+    assert_eq!(Link { seen: None, ..full() }.drift(&clean), None);
+}
+
+#[test]
+fn an_example_has_a_short_link() {
+    for example in gallery() {
+        let link = Link { seen: full().seen, ..example.link(None) };
+        assert!(link.url("https://example.org/tidepool/").len() < 2000, "{}", example.name);
+    }
+}

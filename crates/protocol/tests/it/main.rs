@@ -1,0 +1,2 @@
+mod anchors;
+mod links;

@@ -15,6 +15,8 @@ mod safepoints;
 mod shape;
 mod split;
 mod table;
+#[cfg(test)]
+mod tests;
 mod transform;
 mod tree;
 

@@ -2,7 +2,7 @@
 
 use super::{Rule, rule};
 use crate::ir::slot::{BACKEDGE, ENTRY};
-use crate::ir::{Graph, NONE, Node, Num, Op, Test};
+use crate::ir::{Graph, Ir, NONE, Node, Num, Op, Test};
 use crate::loops::Counted;
 use crate::types::{Range, Ty, WIDEN_MAX};
 
@@ -30,6 +30,13 @@ pub const LIMIT_IDENTITY: &[Rule] = &[rule(
     "A counter that moves by one ends exactly at its limit.",
     |g, node| (g.constant(g.input(node, 3))?.abs() == 1).then(|| g.input(node, 2)),
 )];
+
+impl Ir<'_> {
+    /// Whether the node is the Phi that counts a counted loop's trips.
+    pub fn is_loop_counter(&self, node: Node) -> bool {
+        self.is_phi(node) && Counted::of(self, self.control(node)).is_some_and(|counted| counted.phi == node)
+    }
+}
 
 fn is_whole(g: &Graph, head: Node) -> bool {
     g.arity(head) == 3 && !g.is_dead(g.input(head, ENTRY)) && !g.is_dead(g.input(head, BACKEDGE))

@@ -2,17 +2,51 @@
 
 pub mod invariants;
 
+use std::mem::discriminant;
+
+use invariants::Invariant;
 use tidepool_trace::{Finding, StepId, Trace};
 
-use crate::Res;
-use crate::ir::{Graph, Node};
+use crate::ir::{Graph, Ir, Node, TOP};
+use crate::{Res, Stop, crash_header};
 
-pub(crate) fn final_graph(_: &mut Graph) -> Res<()> {
-    Ok(())
+/// The checks of `final_graph_reshaping`.
+pub(crate) fn final_graph(g: &mut Graph) -> Res<()> {
+    hold(g, &[Invariant::Inputs, Invariant::PhiArity, Invariant::NoDeadLoop, Invariant::AddPBases])
 }
 
-pub(crate) fn after_edit(_: &Graph, _: Node, _: usize, _: Node) -> Res<()> {
-    Ok(())
+/// Rules count on each slot holding the right sort of node, so an edit that breaks that ends the compilation at once.
+/// An edit that only breaks dominance is left for the loop passes to find, as in C2.
+pub(crate) fn after_edit(g: &Graph, node: Node, slot: usize, old: Node) -> Res<()> {
+    let new = g.input(node, slot);
+    if !can_stand_for(g, new, old) {
+        let message = format!("input of the wrong sort ({} in slot {slot} of {})", g.title(new), g.title(node));
+        let stop =
+            Stop::assert("type.hpp", "Tidepool's own graph check", "in(i) has its slot's type", &message, &[node, new]);
+        return Err(stop.amend(|finding| finding.title = "input of the wrong sort".into()));
+    }
+    hold(g, &[Invariant::Inputs, Invariant::PhiArity, Invariant::NoDeadLoop])
+}
+
+fn can_stand_for(g: &Ir, new: Node, old: Node) -> bool {
+    let sort = |node: Node| {
+        let (op, ty) = (g.op(node), g.ty(node));
+        let pointer = ty.ptr().map(|ptr| ptr.narrow);
+        (discriminant(&ty), pointer, op.is_if(), op.is_cmp(), op.is_exit())
+    };
+    // An empty slot can only be given a control input.
+    if old.is_none() {
+        g.ty(new) == crate::types::Ty::Control
+    } else {
+        old == TOP || new == TOP || sort(new) == sort(old)
+    }
+}
+
+fn hold(g: &Ir, wanted: &[Invariant]) -> Res<()> {
+    let Some(violation) = invariants::check(g, wanted).into_iter().next() else { return Ok(()) };
+    let finding = violation.finding();
+    let report = crash_header("compile.cpp", &finding.function, &finding.condition, &finding.message);
+    Err(Stop::Assert(Box::new(Finding { report, ..finding })))
 }
 
 pub(crate) fn cause(trace: &Trace, finding: &Finding) -> Option<StepId> {

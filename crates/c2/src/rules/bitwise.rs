@@ -1,0 +1,126 @@
+//! And, Or and Xor.
+
+use super::add::negated;
+use super::{Rule, rewire, rule};
+use crate::ir::{Access, Graph, Node, Num, Op};
+use crate::types::{Range, Ty, unsigned};
+
+pub const AND: &[Rule] = &[
+    rule("and-trim-mask", "AndINode::Ideal", "A mask on a char load drops its bits above the sixteenth.", trim_mask),
+    rule(
+        "and-unsigned-load",
+        "AndINode::Ideal",
+        "A byte or short load whose sign bits are masked away becomes an unsigned load.",
+        unsigned_load,
+    ),
+    rule(
+        "and-before-widening",
+        "AndLNode::Ideal",
+        "`(long) x & c` becomes `(long) (x & c)` if c < 2³¹.",
+        before_widening,
+    ),
+    rule(
+        "and-unsigned-shift",
+        "AndINode::Ideal",
+        "`(x >> n) & c` uses `>>>` if c masks the sign bits.",
+        unsigned_shift,
+    ),
+    rule("and-parity", "AndINode::Ideal", "`(0 - x) & 1` becomes `x & 1`.", parity),
+];
+
+pub const XOR: &[Rule] = &[rule("xor-complement", "XorINode::Ideal", "`~(x - 1)` becomes `0 - x`.", complement)];
+
+pub const IDENTITY: &[Rule] = &[
+    rule(
+        "same-operands",
+        "AndINode::Identity",
+        "`x & x`, `x | x`, `min(x, x)` and `max(x, x)` are `x`.",
+        same_operands,
+    ),
+    rule(
+        "and-needless-mask",
+        "AndINode::Identity",
+        "A mask that keeps every bit the value can have goes.",
+        needless_mask,
+    ),
+];
+
+/// Every bit up to the highest of `value`, which is not negative.
+fn bits_through(value: i64) -> i64 {
+    u64::MAX.checked_shr(value.leading_zeros()).unwrap_or(0) as i64
+}
+
+pub fn bounds(op: Op, a: Range, b: Range) -> Option<(i128, i128)> {
+    let is_bool = |range: Range| range.within(Range::new(0, 1, 0));
+    let (lo, hi) = match op {
+        Op::And(_) => {
+            let masks = [a, b].into_iter().filter(|&range| range.lo >= 0 && (range.lo == range.hi || is_bool(range)));
+            (0, masks.map(|mask| mask.hi).min()?)
+        }
+        Op::Or(_) if is_bool(a) && is_bool(b) => (a.lo.max(b.lo), 1),
+        Op::Xor(_) if a.lo >= 0 && b.lo >= 0 => (0, bits_through(a.hi.max(b.hi))),
+        _ => return None,
+    };
+    Some((lo.into(), hi.into()))
+}
+
+fn trim_mask(g: &mut Graph, and: Node) -> Option<Node> {
+    let (load, mask) = g.with_constant(and, Op::And(Num::Int))?;
+    (g.op(load) == Op::Load(Access::Char) && mask & !0xffff != 0)
+        .then(|| g.rewritten_with(g.op(and), load, mask & 0xffff))?
+}
+
+fn unsigned_load(g: &mut Graph, and: Node) -> Option<Node> {
+    let (load, mask) = g.with_constant(and, Op::And(Num::Int))?;
+    let (access, ty) = match g.op(load) {
+        Op::Load(Access::Byte) if mask & !0xff == 0 => (Access::UnsignedByte, Ty::UNSIGNED_BYTE),
+        Op::Load(Access::Short) if mask & !0xffff == 0 => (Access::Char, Ty::CHAR),
+        _ => return None,
+    };
+    let unsigned = super::load::reloaded_as(g, load, access, ty)?;
+    rewire(g, and, 1, unsigned)
+}
+
+fn before_widening(g: &mut Graph, and: Node) -> Option<Node> {
+    let (wide, mask) = g.with_constant(and, Op::And(Num::Long))?;
+    let widen = Op::Conv(Num::Int, Num::Long);
+    let (x, _) = g.matching(wide, widen).filter(|_| Range::LENGTH.contains(mask))?;
+    let masked = g.binary_with(Op::And(Num::Int), x, mask);
+    Some(g.create(widen, &[Node::NONE, masked]))
+}
+
+fn unsigned_shift(g: &mut Graph, and: Node) -> Option<Node> {
+    let num = g.op(and).num()?;
+    let (shift, mask) = g.with_constant(and, Op::And(num))?;
+    let (x, count) = g.with_constant(shift, Op::RShift(num))?;
+    let kept = unsigned(num, -1) >> (count as u32 & (num.bits() - 1));
+    if unsigned(num, mask) & !kept != 0 {
+        return None;
+    }
+    let shifted = g.binary_with(Op::URShift(num), x, count);
+    g.rewritten_with(Op::And(num), shifted, mask)
+}
+
+fn parity(g: &mut Graph, and: Node) -> Option<Node> {
+    let (negation, 1) = g.with_constant(and, Op::And(Num::Int))? else { return None };
+    g.rewritten_with(g.op(and), negated(g, negation)?, 1)
+}
+
+fn complement(g: &mut Graph, xor: Node) -> Option<Node> {
+    let num = g.op(xor).num()?;
+    let (sum, -1) = g.with_constant(xor, Op::Xor(num))? else { return None };
+    let (x, -1) = g.with_constant(sum, Op::Add(num))? else { return None };
+    let zero = g.integer(num, 0);
+    g.rewritten(Op::Sub(num), zero, x)
+}
+
+fn same_operands(g: &mut Graph, node: Node) -> Option<Node> {
+    let (left, right) = g.operands(node);
+    (left == right).then_some(left)
+}
+
+fn needless_mask(g: &mut Graph, and: Node) -> Option<Node> {
+    let (x, mask) = g.with_constant(and, Op::And(g.op(and).num()?))?;
+    let possible = bits_through(g.range(x).filter(|range| range.lo >= 0)?.hi);
+    (possible & mask == possible).then_some(x)
+}

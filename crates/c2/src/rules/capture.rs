@@ -1,0 +1,147 @@
+//! Store capture: an Initialize takes over a store into its new object, so that the place is not zeroed first.
+
+use super::{Rule, rule};
+use crate::ir::slot::{ADDRESS, BASE, CALL_MEMORY, CAPTURED, MEMORY, VALUE};
+use crate::ir::{Graph, Ir, Label, Node, Op, Slice, TOP};
+use crate::{Bug, Stop};
+
+const CAN_CAPTURE: &str = "InitializeNode::can_capture_store";
+
+pub const IDEAL: &[Rule] = &[rule(
+    "capture-store",
+    "InitializeNode::capture_store",
+    "A store into a new object, before anything can see it, becomes part of the object's initialization.",
+    capture,
+)];
+
+pub const REFUSED: Label =
+    Label::new("capture-refused", CAN_CAPTURE, "A store into a new object cannot be part of its initialization.");
+
+/// `TrackedInitializationLimit`, in bytes.
+const TRACKED_BYTES: i64 = 400;
+
+enum Refusal {
+    LaterControl,
+    TooFar,
+    LateValue,
+    Overlap(Node),
+    /// Another user of the Initialize's memory might see the store if it moved up.
+    Observer(Node, &'static str),
+    Assert(Stop),
+}
+
+impl Refusal {
+    fn text(&self, g: &Ir) -> String {
+        match self {
+            Refusal::LaterControl => "A branch or barrier stands between the Initialize and the store.".into(),
+            Refusal::TooFar => format!("Only the first {TRACKED_BYTES} bytes of an object are tracked."),
+            Refusal::LateValue => "The stored value may not exist yet when the object is allocated.".into(),
+            Refusal::Overlap(store) => format!("It overlaps a part of the captured {}.", g.title(*store)),
+            Refusal::Observer(user, why) => format!("{} uses the Initialize's memory and {why}.", g.title(*user)),
+            Refusal::Assert(_) => "The walk over the users of the Initialize's memory fails an assert.".into(),
+        }
+    }
+}
+
+fn capture(g: &mut Graph, store: Node) -> Option<Node> {
+    let memory = g.input(store, MEMORY);
+    let initialize = g.initialize_behind(memory).filter(|_| g.flags().reduce_field_zeroing)?;
+    let (allocation, offset) = g.fresh_place(store)?;
+    if g.allocation_initialized_by(initialize) != Some(allocation) || offset < g.first_field_offset(allocation) {
+        return None;
+    }
+    if let Err(refusal) = can_capture(g, store, initialize, allocation, offset) {
+        g.decide(&REFUSED, |g| refusal.text(g));
+        match refusal {
+            Refusal::Assert(stop) => g.fail(stop),
+            // The observer may be gone by the time of IGVN.
+            Refusal::Observer(..) if !g.can_reshape() => g.enqueue(store),
+            _ => {}
+        }
+        return None;
+    }
+
+    let value = g.input(store, VALUE);
+    let zeroed = g.memory_at(g.input(initialize, CALL_MEMORY), Slice::RAW);
+    let captured = if g.ty(value) == g.ty(value).zero() {
+        zeroed
+    } else {
+        let distance = g.long(offset);
+        let address = g.add_p(TOP, g.raw_result(allocation), distance);
+        g.create(g.shape(store).on(Slice::RAW), &[g.control(initialize), zeroed, address, value])
+    };
+    let (replaced, mut inputs) = (g.captured_at(initialize, store), g.inputs(initialize).to_vec());
+    inputs.retain(|&input| Some(input) != replaced);
+    let is_later = |&input: &Node| g.fresh_place(input).is_some_and(|(_, other)| other > offset);
+    let position = inputs.iter().skip(CAPTURED).position(is_later).map_or(inputs.len(), |later| CAPTURED + later);
+    inputs.insert(position, captured);
+    g.set_inputs(initialize, &inputs);
+    g.because(|g| {
+        let initialize = g.title(initialize);
+        format!("The value is ready and nothing can see the object yet, so {initialize} writes offset {offset}.")
+    });
+    Some(memory)
+}
+
+fn can_capture(g: &Graph, store: Node, initialize: Node, allocation: Node, offset: i64) -> Result<(), Refusal> {
+    let control = g.control(store);
+    if !g.op(control).is_proj() || g.control(control) != initialize {
+        return Err(Refusal::LaterControl);
+    }
+    if !g.exists_before(g.input(store, VALUE), initialize, 20) {
+        return Err(Refusal::LateValue);
+    }
+    walk_memory_users(g, store, allocation)?;
+    let partly = |&other: &Node| g.op(other) != g.op(store) || g.fresh_place(other) != Some((allocation, offset));
+    match g.captured_at(initialize, store).filter(partly) {
+        _ if offset >= TRACKED_BYTES => Err(Refusal::TooFar),
+        Some(other) => Err(Refusal::Overlap(other)),
+        None => Ok(()),
+    }
+}
+
+/// Looks for anything that reads the store's place between the Initialize and the store.
+fn walk_memory_users(g: &Graph, store: Node, allocation: Node) -> Result<(), Refusal> {
+    let mut states = vec![g.input(store, MEMORY)];
+    while let Some(state) = states.pop() {
+        for &user in g.users(state) {
+            // While parsing, a load that nothing uses yet may still be on the expression stack.
+            let unused = g.users(user).is_empty() && (g.can_reshape() || !g.op(user).is_load());
+            let elsewhere = g.control(user).is_some() && g.control(user) != g.control(store);
+            match g.op(user) {
+                _ if unused || user == store || elsewhere => {}
+                Op::MergeMem if g.merged_slice(user, g.slice(store)) == state => states.push(user),
+                Op::MergeMem => {}
+                op if op.is_mem() => check_access(g, store, user, allocation)?,
+                _ => return Err(Refusal::Observer(user, "is not a plain access")),
+            }
+        }
+    }
+    Ok(())
+}
+
+fn check_access(g: &Graph, store: Node, access: Node, allocation: Node) -> Result<(), Refusal> {
+    let address = g.input(access, ADDRESS);
+    let failed = |condition: &str, message: &str| {
+        Err(Refusal::Assert(Stop::assert("memnode.cpp", CAN_CAPTURE, condition, message, &[access, address, store])))
+    };
+    if address == g.input(store, ADDRESS) {
+        return Err(Refusal::Observer(access, "has the same address"));
+    }
+    if g.slice(access) != g.slice(store) || g.is_dead(address) {
+        return Ok(());
+    }
+    if g.op(access).is_store() {
+        return failed("!n->is_Store()", "2 stores to same slice on same control?");
+    }
+    if g.is_fixed(Bug::Jdk8262831) && g.is_phi(address) {
+        return Err(Refusal::Observer(access, "has a Phi for its address, which may be the new object's"));
+    }
+    if g.op(address) != Op::AddP {
+        return failed("base->is_AddP()", &format!("should be addp but is {}", g.name(address)));
+    }
+    if g.allocation_of(g.input(address, BASE)) == Some(allocation) {
+        return Err(Refusal::Observer(access, "reads from the new object"));
+    }
+    Ok(())
+}

@@ -1,0 +1,103 @@
+//! Casts: a value together with what is known of it below some point of control.
+
+use super::{Rule, convert, rule};
+use crate::ir::{Cast, Dependency, Graph, Ir, Node, Op, Stage};
+use crate::types::{Nullness, Ptr, Ty};
+
+pub const IDEAL: &[Rule] = &[
+    rule("cast-through-add", "CastIINode::Ideal", "A CastII of a sum becomes a sum of CastIIs.", |g, cast| {
+        is_plain_int_cast(g, cast).then(|| convert::through_add(g, cast))?
+    }),
+    rule(
+        "cast-widen-type",
+        "CastIINode::Ideal",
+        "With loop optimizations over, a CastII keeps only the sign of its range, so that more of them are equal.",
+        |g, cast| is_plain_int_cast(g, cast).then(|| convert::widen_type(g, cast))?,
+    ),
+];
+
+pub const IDENTITY: &[Rule] = &[
+    rule(
+        "cast-dominated",
+        "ConstraintCastNode::dominating_cast",
+        "A cast of the same value that says as much is found above this one. The search gives up at most Regions.",
+        |g, cast| {
+            let parsing = g.stage == Stage::Parsing;
+            g.dominating_cast(
+                cast,
+                |other| parsing || !g.users(other).is_empty(),
+                |above, below| g.plainly_dominates(above, below, parsing),
+            )
+        },
+    ),
+    rule(
+        "cast-needless",
+        "ConstraintCastNode::Identity",
+        "The value's own type says as much. A cast with a strong dependency stays even so.",
+        needless,
+    ),
+    rule(
+        "cast-range-check-over",
+        "CastIINode::Identity",
+        "With loop optimizations over, the cast of an index below its range check goes.",
+        |g, cast| (g.shape(cast).range_check && g.after_loop_opts(cast)).then(|| g.input(cast, 1)),
+    ),
+];
+
+pub fn value(g: &Graph, cast: Node) -> Option<Ty> {
+    let (input, own) = (g.ty(g.input(cast, 1)), g.own(cast));
+    let (Op::Cast(Cast::CheckPP), Some(from), Some(to)) = (g.op(cast), input.ptr(), own.ptr()) else {
+        return Some(input.filter(own, g.program));
+    };
+    // The class is taken on trust: were it joined with the input's, a failing cast would die before its test did.
+    Some(match from.nullness {
+        Nullness::Null => input.filter(own, g.program),
+        _ if from.is_constant() && !from.is_raw() && input.within(own, g.program) => input,
+        Nullness::NotNull => without_idle_speculation(to.not_null()),
+        Nullness::Maybe => without_idle_speculation(to),
+    })
+}
+
+fn without_idle_speculation(ptr: Ptr) -> Ty {
+    Ty::Ptr(Ptr { speculative: ptr.speculative.filter(|_| !ptr.class().is_some_and(|(_, exact)| exact)), ..ptr })
+}
+
+fn is_plain_int_cast(g: &Graph, cast: Node) -> bool {
+    g.op(cast) == Op::Cast(Cast::II) && !g.shape(cast).range_check
+}
+
+fn needless(g: &mut Graph, cast: Node) -> Option<Node> {
+    let input = g.input(cast, 1);
+    let says_nothing = if g.op(cast) == Op::Cast(Cast::CheckPP) {
+        g.ty(input) == g.ty(cast)
+    } else {
+        g.ty(input).within(g.own(cast), g.program)
+    };
+    (says_nothing && g.shape(cast).dependency == Dependency::Regular).then_some(input)
+}
+
+impl Ir<'_> {
+    /// Another `usable` cast of the same value that says as much and whose control `dominates` this one's.
+    pub fn dominating_cast(
+        &self,
+        cast: Node,
+        usable: impl Fn(Node) -> bool,
+        dominates: impl Fn(Node, Node) -> bool,
+    ) -> Option<Node> {
+        let (shape, control, value) = (self.shape(cast), self.control(cast).some()?, self.input(cast, 1));
+        if shape.dependency == Dependency::Unconditional || shape.range_check {
+            return None;
+        }
+        let is_allocations_own = |other: Node| {
+            let initialize = self.allocation_of(value).and_then(|allocation| self.initialize_of(allocation));
+            shape.op == Op::Cast(Cast::CheckPP)
+                && initialize == Some(self.control(self.control(other)))
+                && self.op(value).is_proj()
+        };
+        self.users(value).iter().copied().find(|&other| {
+            let twin = other != cast && self.op(other) == shape.op && self.control(other).is_some() && usable(other);
+            twin && self.own(other).within(shape.own, self.program)
+                && (dominates(self.control(other), control) || is_allocations_own(other))
+        })
+    }
+}

@@ -1,0 +1,51 @@
+//! CMove: a choice between two values without a branch.
+
+use super::{Rule, diamond, rule};
+use crate::ir::slot::{CONDITION, IF_FALSE, IF_TRUE};
+use crate::ir::{Graph, Node, Op};
+use crate::types::Ty;
+
+pub const IDEAL: &[Rule] = &[
+    rule("cmove-constant-true", "CMoveNode::Ideal", "A constant, above all 0, goes on the true side.", constant_true),
+    rule("cmove-to-conv2b", "CMoveINode::Ideal", "`x != 0 ? 1 : 0` becomes `Conv2B(x)`.", |g, cmove| {
+        let (bool, if_false, if_true) = parts(g, cmove);
+        diamond::as_boolean(g, bool, if_true, if_false)
+    }),
+];
+
+pub const IDENTITY: &[Rule] = &[rule(
+    "cmove-no-choice",
+    "CMoveNode::Identity",
+    "The condition is known, or both sides are equal whenever it matters.",
+    no_choice,
+)];
+
+fn parts(g: &Graph, cmove: Node) -> (Node, Node, Node) {
+    (g.input(cmove, CONDITION), g.input(cmove, IF_FALSE), g.input(cmove, IF_TRUE))
+}
+
+pub fn value(g: &Graph, cmove: Node) -> Option<Ty> {
+    let (_, if_false, if_true) = parts(g, cmove);
+    Some(g.ty(if_false).meet(g.ty(if_true), g.program).filter(g.own(cmove), g.program))
+}
+
+fn constant_true(g: &mut Graph, cmove: Node) -> Option<Node> {
+    let (bool, if_false, if_true) = parts(g, cmove);
+    let (test, cmp) = g.condition(bool)?;
+    let rank = |value: Node| (g.ty(value).is_singleton(), g.ty(value) == Ty::int(0));
+    if rank(if_false) <= rank(if_true) || g.is_dead(if_false) {
+        return None;
+    }
+    let negated = g.unary(Op::Bool(test.negate()), cmp);
+    Some(g.create(g.shape(cmove), &[g.control(cmove), negated, if_true, if_false]))
+}
+
+fn no_choice(g: &mut Graph, cmove: Node) -> Option<Node> {
+    let (bool, if_false, if_true) = parts(g, cmove);
+    match g.constant(bool) {
+        Some(0) => Some(if_false),
+        Some(_) => Some(if_true),
+        None if if_false == if_true => Some(if_true),
+        None => diamond::same_either_way(g, bool, if_true, if_false),
+    }
+}

@@ -1,0 +1,78 @@
+//! What rules can tell of dominance and reachability without a dominator tree.
+
+use rustc_hash::FxHashSet;
+
+use crate::ir::slot::ENTRY;
+use crate::ir::{Ir, Node, Op};
+
+impl Ir<'_> {
+    /// A control node that dominates this one (`IfNode::up_one_dom`). Of Regions it passes only loop heads and
+    /// diamonds, with at most a call in each arm.
+    pub fn one_dominator_up(&self, control: Node) -> Option<Node> {
+        match self.op(control) {
+            Op::Root | Op::Start => None,
+            Op::Loop | Op::CountedLoop => self.input(control, ENTRY).some(),
+            Op::Region => {
+                let [_, left, right] = *self.inputs(control) else { return None };
+                let opener = |arm: Node| {
+                    let above = self.control(arm);
+                    if self.op(above).is_call() { self.control(self.control(above)) } else { above }
+                };
+                Some(opener(left)).filter(|&branch| branch == opener(right) && self.op(branch).is_if())
+            }
+            _ => self.control(control).some(),
+        }
+    }
+
+    /// `control`, then what `one_dominator_up` finds above it.
+    pub fn plain_dominators(&self, control: Node) -> impl Iterator<Item = Node> + '_ {
+        std::iter::successors(Some(control), |&at| self.one_dominator_up(at))
+    }
+
+    /// IGVN's weak dominance test (`is_dominator_helper`). While `parsing` it passes no Region at all.
+    pub fn plainly_dominates(&self, above: Node, below: Node, parsing: bool) -> bool {
+        let stops = |&at: &Node| at == above || parsing && self.op(at).is_region();
+        !self.is_dead(above) && self.plain_dominators(below).take(100).find(stops) == Some(above)
+    }
+
+    /// Whether some path leads from Start to `control` without passing `avoided`. `None` if more than `limit`
+    /// control nodes would have to be looked at.
+    pub fn is_reached_avoiding(&self, control: Node, avoided: Node, limit: usize) -> Option<bool> {
+        let (mut merges, mut stack) = (FxHashSet::default(), vec![control]);
+        for _ in 0..limit {
+            let Some(at) = stack.pop() else { return Some(false) };
+            match self.op(at) {
+                _ if at == avoided || self.is_dead(at) => {}
+                Op::Start => return Some(true),
+                op if !op.is_region() => stack.push(self.control(at)),
+                _ if !merges.insert(at) => {}
+                Op::Region => stack.extend(self.inputs(at).iter().skip(1).rev()),
+                _ => stack.push(self.input(at, ENTRY)),
+            }
+        }
+        None
+    }
+
+    /// Whether `value` is sure to exist before control reaches `point`, as far as a look at `limit` of the nodes
+    /// that it depends on can tell (`all_controls_dominate`).
+    pub fn exists_before(&self, value: Node, point: Node, limit: usize) -> bool {
+        let mut nodes = vec![value];
+        for next in 0..limit {
+            let Some(&node) = nodes.get(next) else { return true };
+            if self.is_cfg(node) {
+                let at_entry = matches!(self.op(node), Op::Start | Op::Root | Op::Parm(_));
+                if !at_entry && (node == point || self.is_reached_avoiding(point, node, 1000) != Some(false)) {
+                    return false;
+                }
+                continue;
+            }
+            let needed = if self.is_pinned(node) { 1 } else { self.arity(node) };
+            for &input in self.inputs(node).iter().take(needed) {
+                if input.is_some() && !self.is_con(input) && !nodes.contains(&input) {
+                    nodes.push(input);
+                }
+            }
+        }
+        false
+    }
+}

@@ -1,0 +1,106 @@
+//! Range checks of one array whose indices differ by constants: two checks of the ends cover all between.
+
+use super::{Rule, branch, rule};
+use crate::ir::{Compare, Dependency, Graph, NONE, Node, Num, Op, Test, TrapReason};
+
+pub const IDEAL: &[Rule] = &[
+    rule("range-check-repeated", "RangeCheckNode::Ideal", "The same check stands above.", |g, node| {
+        let distance = if Check::of(g, node).is_some() { SEARCH_LIMIT } else { 6 };
+        branch::repeated(g, node, distance)
+    }),
+    rule(
+        "range-check-smear",
+        "RangeCheckNode::Ideal",
+        "Earlier checks of the array are widened to the lowest and highest index, and then cover this one.",
+        smear,
+    ),
+];
+
+const SEARCH_LIMIT: usize = 999;
+
+/// `index + offset <u length`, failing into a trap.
+#[derive(Clone, Copy)]
+struct Check {
+    node: Node,
+    /// `NONE` for a constant index.
+    index: Node,
+    offset: i64,
+    length: Node,
+    /// The test is `length <=u index + offset`, and the false path passes.
+    flipped: bool,
+}
+
+impl Check {
+    fn of(g: &Graph, node: Node) -> Option<Check> {
+        let (test, cmp) = g.condition(g.input(node, 1)).filter(|_| g.op(node) == Op::RangeCheck)?;
+        let (left, right) = g.matching(cmp, Op::Cmp(Compare::Unsigned))?;
+        let (position, length, flipped) = match test {
+            Test::Lt => (left, right, false),
+            Test::Le => (right, left, true),
+            _ => return None,
+        };
+        let trap = g.trap_after(g.proj(node, usize::from(flipped)))?;
+        let (index, offset) = match (g.constant(position), g.with_constant(position, Op::Add(Num::Int))) {
+            (Some(offset @ 0..), _) => (NONE, offset),
+            (_, Some((index, offset))) => (g.uncast(index), offset),
+            _ => (position, 0),
+        };
+        (g.trap_reason(trap)? == TrapReason::RangeCheck).then_some(Check { node, index, offset, length, flipped })
+    }
+
+    fn passed(self, g: &Graph) -> Node {
+        g.proj(self.node, usize::from(!self.flipped))
+    }
+
+    fn move_to(self, g: &mut Graph, offset: i64) {
+        let position = if self.index.is_none() {
+            g.integer(Num::Int, offset)
+        } else {
+            g.binary_with(Op::Add(Num::Int), self.index, offset)
+        };
+        let bool = if self.flipped {
+            g.compare(Compare::Unsigned, Test::Le, self.length, position)
+        } else {
+            g.compare(Compare::Unsigned, Test::Lt, position, self.length)
+        };
+        if bool != g.input(self.node, 1) {
+            g.replace_input(self.node, 1, bool);
+        }
+    }
+}
+
+fn smear(g: &mut Graph, node: Node) -> Option<Node> {
+    let this = Check::of(g, node)?;
+    let family = |check: Check| (check.index, check.length, check.flipped);
+    let related = |(above, proj): (Node, Node)| {
+        Check::of(g, above).filter(|&check| family(check) == family(this) && check.passed(g) == proj)
+    };
+    let mut earlier: Vec<Check> = branch::tests_above(g, node, SEARCH_LIMIT).filter_map(related).collect();
+    earlier.reverse();
+    let offsets = || earlier.iter().chain([&this]).map(|check| check.offset);
+    let (lowest, highest) = (offsets().min()?, offsets().max()?);
+    // The first check has to stay as it is unless the index is constant: what it guards may not pass a wider one.
+    let moves = match earlier[..] {
+        _ if highest - lowest >= i32::MAX.into() => return None,
+        [first, ..] if this.index.is_none() => vec![(first, highest)],
+        [first, second, ..] if first.offset == lowest => vec![(second, highest)],
+        [first, second, ..] if first.offset == highest => vec![(second, lowest)],
+        [first, second, third, ..] if second.offset <= first.offset => vec![(second, lowest), (third, highest)],
+        [_, second, third, ..] => vec![(second, highest), (third, lowest)],
+        _ => return None,
+    };
+    let covering = moves.last()?.0.passed(g);
+    for &(check, offset) in &moves {
+        check.move_to(g, offset);
+    }
+    let dependents: Vec<Node> = [this.passed(g)].into_iter().flat_map(|passed| g.users(passed).to_vec()).collect();
+    branch::remove_dominated(g, node, covering);
+    // Such a load now needs two checks, so it must not follow one of them any further up.
+    for load in dependents.into_iter().filter(|_| this.index.is_some()) {
+        if g.op(load).is_load() && g.depends_only_on_test(load) {
+            g.set_shape(load, g.shape(load).depends(Dependency::Strong));
+        }
+    }
+    g.because(|_| format!("Earlier checks now cover the offsets {lowest} to {highest}."));
+    Some(crate::ir::TOP)
+}

@@ -1,0 +1,134 @@
+//! Shifts.
+
+use super::{Rule, fold, rewire, rule};
+use crate::ir::{Access, Graph, Node, Num, Op};
+use crate::types::{Range, Ty, unsigned};
+
+pub const COUNT: &[Rule] =
+    &[rule("shift-mask-count", "maskShiftAmount", "A constant count is cut to its low five or six bits.", mask_count)];
+
+pub const LEFT: &[Rule] = &[
+    rule("lshift-distribute", "LShiftINode::Ideal", "`(x + c) << n` becomes `(x << n) + (c << n)`.", distribute),
+    rule("lshift-back", "LShiftINode::Ideal", "`(x >> n) << n` becomes a mask of `x`.", shift_back),
+    rule("lshift-drop-mask", "LShiftINode::Ideal", "A mask of only the bits that are shifted out goes.", drop_mask),
+];
+
+pub const RIGHT: &[Rule] = &[
+    rule("rshift-before-mask", "RShiftINode::Ideal", "`(x & c) >> n` becomes `(x >> n) & (c >> n)`.", before_mask),
+    rule(
+        "rshift-signed-load",
+        "RShiftINode::Ideal",
+        "A char load that is sign-extended becomes a short load.",
+        signed_load,
+    ),
+    rule("urshift-twice", "URShiftINode::Ideal", "`(x >>> a) >>> b` becomes `x >>> (a + b)`.", twice),
+    rule("urshift-back", "URShiftINode::Ideal", "`(x << n) >>> n` becomes a mask of `x`.", unsigned_back),
+    rule("urshift-sign", "URShiftINode::Ideal", "`(x >> n) >>> 31` becomes `x >>> 31`.", sign),
+];
+
+pub const IDENTITY: &[Rule] =
+    &[rule("rshift-undoes", "RShiftINode::Identity", "`(x << n) >> n` is `x` if no bit is lost.", undoes)];
+
+pub fn bounds(op: Op, value: Range, count: Range) -> Option<(i128, i128)> {
+    if value.constant() == Some(0) {
+        return Some((0, 0));
+    }
+    let num = op.num()?;
+    let count = count.constant()? as u32 & (num.bits() - 1);
+    let (lo, hi) = (i128::from(value.lo), i128::from(value.hi));
+    let zero_filled = |value: i64| i128::from(unsigned(num, value) >> count);
+    Some(match op {
+        Op::LShift(_) => (lo << count, hi << count),
+        Op::URShift(_) if count > 0 && value.lo < 0 && value.hi >= 0 => (0, zero_filled(-1)),
+        Op::URShift(_) if count > 0 => (zero_filled(value.lo), zero_filled(value.hi)),
+        _ => (lo >> count, hi >> count),
+    })
+}
+
+/// The width, the value and a count that is already masked and not zero.
+fn parts(g: &Graph, shift: Node) -> Option<(Num, Node, i64)> {
+    let (num, (x, count)) = (g.op(shift).num()?, g.with_constant(shift, g.op(shift))?);
+    (1..num.bits().into()).contains(&count).then_some((num, x, count))
+}
+
+fn mask_count(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (_, count) = g.with_constant(shift, g.op(shift))?;
+    let masked = count & i64::from(g.op(shift).num()?.bits() - 1);
+    if masked == count || masked == 0 {
+        return None;
+    }
+    let count = g.int(masked as i32);
+    rewire(g, shift, 2, count)
+}
+
+fn distribute(g: &mut Graph, shift: Node) -> Option<Node> {
+    // Int shifts of 16 and more are left whole: they are half of a cast to short or byte.
+    let (num, sum, count) = parts(g, shift).filter(|&(num, _, count)| num == Num::Long || count < 16)?;
+    let (x, c) = g.with_constant(sum, Op::Add(num))?;
+    let shifted = g.binary_with(Op::LShift(num), x, count);
+    g.rewritten_with(Op::Add(num), shifted, c << count)
+}
+
+fn shift_back(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (num, inner, count) = parts(g, shift)?;
+    let shifted_right = |node: Node| {
+        let (x, by) = g.with_constant(node, Op::RShift(num)).or(g.with_constant(node, Op::URShift(num)))?;
+        (by == count).then_some(x)
+    };
+    if let Some(x) = shifted_right(inner) {
+        return g.rewritten_with(Op::And(num), x, -1 << count);
+    }
+    let (left, mask) = g.matching(inner, Op::And(num))?;
+    let x = shifted_right(left)?;
+    let mask = g.binary_with(Op::LShift(num), mask, count);
+    g.rewritten(Op::And(num), x, mask)
+}
+
+fn drop_mask(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (num, masked, count) = parts(g, shift)?;
+    let (x, mask) = g.with_constant(masked, Op::And(num))?;
+    (unsigned(num, mask) == unsigned(num, -1) >> count).then(|| g.rewritten_with(Op::LShift(num), x, count))?
+}
+
+fn before_mask(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (op, (num, masked, count)) = (g.op(shift), parts(g, shift)?);
+    let (x, mask) = g.with_constant(masked, Op::And(num)).filter(|_| op != Op::RShift(Num::Long))?;
+    let shifted = g.binary_with(op, x, count);
+    g.rewritten_with(Op::And(num), shifted, mask >> count)
+}
+
+/// `x`, if `shift` is `(x << n) op n`.
+fn shifted_back(g: &Graph, shift: Node, op: fn(Num) -> Op) -> Option<(Num, Node, i64)> {
+    let (num, inner, count) = parts(g, shift)?;
+    let (x, by) = g.with_constant(inner, Op::LShift(num))?;
+    (g.op(shift) == op(num) && by == count).then_some((num, x, count))
+}
+
+fn signed_load(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (Num::Int, load, 16) = shifted_back(g, shift, Op::RShift)? else { return None };
+    (g.op(load) == Op::Load(Access::Char)).then(|| super::load::reloaded_as(g, load, Access::Short, Ty::SHORT))?
+}
+
+fn twice(g: &mut Graph, shift: Node) -> Option<Node> {
+    let op = Op::URShift(Num::Int);
+    let ((_, inner, b), is_unsigned) = (parts(g, shift)?, g.op(shift) == op);
+    let (_, x, a) = parts(g, inner).filter(|_| is_unsigned && g.op(inner) == op)?;
+    (a + b < 32).then(|| g.rewritten_with(op, x, a + b))?
+}
+
+fn unsigned_back(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (num, x, count) = shifted_back(g, shift, Op::URShift)?;
+    g.rewritten_with(Op::And(num), x, fold(Op::URShift(num), -1, count)?)
+}
+
+fn sign(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (num, inner, count) = parts(g, shift)?;
+    let (x, _) = g.with_constant(inner, Op::RShift(num))?;
+    let takes_sign = g.op(shift) == Op::URShift(num) && count == i64::from(num.bits()) - 1;
+    takes_sign.then(|| g.rewritten_with(Op::URShift(num), x, count))?
+}
+
+fn undoes(g: &mut Graph, shift: Node) -> Option<Node> {
+    let (Num::Int, x, count) = shifted_back(g, shift, Op::RShift)? else { return None };
+    g.range(x)?.within(Range::new(Range::INT.lo >> count, Range::INT.hi >> count, 0)).then_some(x)
+}

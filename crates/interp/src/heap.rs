@@ -84,15 +84,22 @@ impl Heap {
 
     #[inline(always)]
     fn read<const N: usize>(&self, address: usize) -> [u8; N] {
-        self.bytes[address..address + N].try_into().unwrap_or([0; N])
+        self.bytes.get(address..).and_then(|rest| rest.first_chunk().copied()).unwrap_or([0; N])
     }
 
-    /// The caller makes sure that the address is inside an object: see [`Heap::size_of`].
+    #[inline(always)]
+    fn write<const N: usize>(&mut self, address: usize, bytes: [u8; N]) {
+        if let Some(place) = self.bytes.get_mut(address..).and_then(|rest| rest.first_chunk_mut()) {
+            *place = bytes;
+        }
+    }
+
+    /// Wrongly compiled code can hand any bits to the interpreter as a reference, so no address makes the heap panic.
     #[inline(always)]
     pub fn load(&self, address: usize, access: Access) -> u64 {
         match access {
-            Access::I8 => self.bytes[address] as i8 as u64,
-            Access::U8 => self.bytes[address].into(),
+            Access::I8 => i8::from_le_bytes(self.read(address)) as u64,
+            Access::U8 => u8::from_le_bytes(self.read(address)).into(),
             Access::I16 => i16::from_le_bytes(self.read(address)) as u64,
             Access::U16 => u16::from_le_bytes(self.read(address)).into(),
             Access::I32 => i32::from_le_bytes(self.read(address)) as u64,
@@ -103,12 +110,11 @@ impl Heap {
 
     #[inline(always)]
     pub fn store(&mut self, address: usize, access: Access, bits: u64) {
-        let bytes = bits.to_le_bytes();
         match access {
-            Access::I8 | Access::U8 => self.bytes[address] = bytes[0],
-            Access::I16 | Access::U16 => self.bytes[address..address + 2].copy_from_slice(&bytes[..2]),
-            Access::I32 | Access::U32 => self.bytes[address..address + 4].copy_from_slice(&bytes[..4]),
-            Access::I64 => self.bytes[address..address + 8].copy_from_slice(&bytes),
+            Access::I8 | Access::U8 => self.write(address, [bits as u8]),
+            Access::I16 | Access::U16 => self.write(address, (bits as u16).to_le_bytes()),
+            Access::I32 | Access::U32 => self.write(address, (bits as u32).to_le_bytes()),
+            Access::I64 => self.write(address, bits.to_le_bytes()),
         }
     }
 
@@ -118,7 +124,19 @@ impl Heap {
     }
 
     pub(crate) fn copy(&mut self, from: usize, to: usize, size: usize) {
-        self.bytes.copy_within(from..from + size, to);
+        if from.max(to).saturating_add(size) <= self.bytes.len() {
+            self.bytes.copy_within(from..from + size, to);
+        }
+    }
+
+    /// The elements of an array.
+    pub(crate) fn contents(&self, array: Ref) -> &[u8] {
+        self.bytes.get(self.element(array, 0)..self.element(array, self.length(array))).unwrap_or_default()
+    }
+
+    #[inline(always)]
+    pub(crate) fn klass_at(&self, address: usize) -> &Klass {
+        self.klasses.all.get(self.word(address) as usize).unwrap_or(&self.klasses.all[0])
     }
 
     /// Whether a live or uncollected object starts here.
@@ -136,7 +154,7 @@ impl Heap {
 
     #[inline(always)]
     pub(crate) fn klass(&self, object: Ref) -> &Klass {
-        &self.klasses.all[self.word(object.address() + KLASS_OFFSET as usize) as usize]
+        self.klass_at(object.address() + KLASS_OFFSET as usize)
     }
 
     #[inline]
@@ -159,7 +177,8 @@ impl Heap {
     /// The address of an element.
     #[inline]
     pub fn element(&self, array: Ref, index: i32) -> usize {
-        array.address() + ARRAY_BASE_OFFSET as usize + index as usize * self.klass(array).size as usize
+        let offset = (index as u32).wrapping_mul(self.klass(array).size);
+        (array.address() + ARRAY_BASE_OFFSET as usize).wrapping_add(offset as usize)
     }
 
     /// Where the offsets of the object's cells count from: its start, or each of its elements.

@@ -178,12 +178,6 @@ impl Image {
             Op::Inc(slot, amount) => Insn::Inc(slot, amount),
             Op::Pop => Insn::Pop(1),
             Op::Pop2 => Insn::Pop(2),
-            Op::Dup => Insn::Dup(1, 0),
-            Op::DupX1 => Insn::Dup(1, 1),
-            Op::DupX2 => Insn::Dup(1, 2),
-            Op::Dup2 => Insn::Dup(2, 0),
-            Op::Dup2X1 => Insn::Dup(2, 1),
-            Op::Dup2X2 => Insn::Dup(2, 2),
             Op::Arith(Kind::Int, Arith::Add) => Insn::AddInt,
             Op::Arith(Kind::Int, Arith::Sub) => Insn::SubInt,
             Op::Arith(Kind::Int, Arith::Mul) => Insn::MulInt,
@@ -208,11 +202,17 @@ impl Image {
             Op::ArrayLoad(ty) if !(ty.is_reference() && has_values) => Insn::ArrayLoad(Access::of(ty)),
             Op::ArrayStore(ty) if !ty.is_reference() => Insn::ArrayStore(Access::of(ty)),
             Op::ArrayLength => Insn::ArrayLength,
-            _ => Insn::Slow,
+            _ => duplication(op).map_or(Insn::Slow, |(count, below)| Insn::Dup(count, below)),
         }
     }
 }
 
 fn outcomes(cond: Cond) -> u8 {
     (0..3).map(|outcome| u8::from(cond.holds(outcome, 1)) << outcome).sum()
+}
+
+/// How many slots a `dup` copies, and below how many more it puts them.
+pub fn duplication(op: Op) -> Option<(u8, u8)> {
+    let position = [Op::Dup, Op::DupX1, Op::DupX2, Op::Dup2, Op::Dup2X1, Op::Dup2X2].iter().position(|&dup| dup == op)?;
+    Some((1 + position as u8 / 3, position as u8 % 3))
 }

@@ -17,6 +17,7 @@ mod heap;
 mod image;
 mod klass;
 mod natives;
+mod null_message;
 mod objects;
 mod runs;
 mod step;

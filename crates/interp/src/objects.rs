@@ -19,7 +19,7 @@ impl Heap {
 
     /// The type that a `Class` object stands for.
     pub fn mirrored(&self, mirror: Ref) -> Type {
-        self.klasses.all[self.word(mirror.address() + MIRRORED_OFFSET) as usize].ty
+        self.klass_at(mirror.address() + MIRRORED_OFFSET).ty
     }
 
     pub(crate) fn write_chars(&mut self, array: Ref, text: &[u16]) {
@@ -286,8 +286,7 @@ impl Vm<'_> {
     pub(crate) fn units(&self, string: Ref) -> Vec<u16> {
         let heap = self.heap();
         let chars = Ref(heap.word(string.address() + self.image.chars_offset));
-        let bytes = &heap.bytes[heap.element(chars, 0)..][..2 * heap.length(chars) as usize];
-        bytes.chunks_exact(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]])).collect()
+        heap.contents(chars).chunks_exact(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]])).collect()
     }
 
     pub(crate) fn text(&self, string: Ref) -> String {

@@ -3,6 +3,7 @@
 use tidepool_bytecode::{Cond, Constant, Implicit, InvokeKind, MethodId, Op, Type};
 
 use crate::calls::Frame;
+use crate::null_message::null_message;
 use crate::{Abort, Ref, Vm};
 
 impl Vm<'_> {
@@ -25,7 +26,7 @@ impl Vm<'_> {
                 return Ok(());
             }
         } else {
-            let receiver = self.non_null(self.stack[base])?;
+            let receiver = self.operand(self.stack[base])?;
             if kind != InvokeKind::Special {
                 self.counters.count_type(frame.pc, Some(self.state.heap.type_of(receiver)));
                 method = self.dispatch(method, receiver);
@@ -64,14 +65,14 @@ impl Vm<'_> {
                 (0, Some(self.constant(constant)?.bits()))
             }
             Op::Arith(..) => return Err(self.raise(Implicit::DivideByZero, Some("/ by zero"))),
-            Op::ArrayLength => return Err(self.raise(Implicit::Null, None)),
+            Op::ArrayLength => return Err(self.null_operand()),
             Op::GetField(field) => {
-                let object = self.non_null(top)?;
+                let object = self.operand(top)?;
                 self.make_room(0);
                 (1, Some(self.get_field(object, field)?.bits()))
             }
             Op::PutField(field) => {
-                let object = self.non_null(if program[field].ty.slots() == 2 { third } else { second })?;
+                let object = self.operand(if program[field].ty.slots() == 2 { third } else { second })?;
                 let value = self.non_null(top)?;
                 self.put_flat(object.address() + program[field].offset as usize, value);
                 (2, None)
@@ -99,9 +100,9 @@ impl Vm<'_> {
                 self.count_object(frame, top);
                 (1, Some(self.is_a(Ref::from_bits(top), ty).into()))
             }
-            Op::Throw => return Err(Abort::Throw(self.non_null(top)?)),
+            Op::Throw => return Err(Abort::Throw(self.operand(top)?)),
             Op::MonitorEnter | Op::MonitorExit => {
-                let object = self.non_null(top)?;
+                let object = self.operand(top)?;
                 if op == Op::MonitorEnter {
                     self.lock(object)?
                 } else {
@@ -162,8 +163,23 @@ impl Vm<'_> {
         if bits == 0 { Err(self.raise(Implicit::Null, None)) } else { Ok(Ref::from_bits(bits)) }
     }
 
+    /// The reference that the running instruction works on.
+    #[inline]
+    fn operand(&mut self, bits: u64) -> Result<Ref, Abort> {
+        if bits == 0 { Err(self.null_operand()) } else { Ok(Ref::from_bits(bits)) }
+    }
+
+    #[cold]
+    fn null_operand(&mut self) -> Abort {
+        let (frame, _) = self.current();
+        let index = frame.pc - self.image.routines[frame.method.index()].entry;
+        let known = self.null_messages.entry(frame.pc);
+        let message = known.or_insert_with(|| null_message(self.program, frame.method, index)).clone();
+        self.raise(Implicit::Null, message.as_deref())
+    }
+
     fn in_bounds(&mut self, array: u64, index: u64) -> Result<Ref, Abort> {
-        let array = self.non_null(array)?;
+        let array = self.operand(array)?;
         self.check_index(array, index as i32)?;
         Ok(array)
     }

@@ -74,6 +74,8 @@ pub struct Vm<'p> {
     pub(crate) limits: Limits,
     pub(crate) work: u64,
     pub(crate) output: Output,
+    /// By instruction.
+    pub(crate) null_messages: BTreeMap<u32, Option<String>>,
     /// How many compiled frames are running.
     pub(crate) hidden_frames: u32,
     pub(crate) is_replaying: bool,
@@ -104,6 +106,7 @@ impl<'p> Vm<'p> {
             limits,
             work: 0,
             output: Output::default(),
+            null_messages: BTreeMap::new(),
             hidden_frames: 0,
             is_replaying: false,
             is_unrepeatable: false,

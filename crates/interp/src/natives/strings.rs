@@ -68,8 +68,7 @@ pub fn find(name: &str) -> Option<Native> {
         },
         "decode" => |vm, a| {
             let array = vm.non_null(a[0])?;
-            let bytes = &vm.heap().bytes[vm.heap().element(array, 0)..][..vm.heap().length(array) as usize];
-            let text = String::from_utf8_lossy(bytes).into_owned();
+            let text = String::from_utf8_lossy(vm.heap().contents(array)).into_owned();
             string(vm, &text)
         },
         _ => return None,

@@ -1,0 +1,67 @@
+package java.lang;
+
+/** One schedule that Java allows: a thread runs to its end when it is started, and a daemon only when it is joined. */
+public class Thread implements Runnable {
+    private static Thread current = new Thread("main");
+    private static int created;
+
+    private final Runnable task;
+    private String name;
+    private boolean daemon;
+    private boolean alive;
+    private boolean interrupted;
+
+    public Thread() { this((Runnable) null); }
+    public Thread(Runnable task) { this(task, "Thread-" + created++); }
+    public Thread(String name) { this(null, name); }
+
+    public Thread(Runnable task, String name) {
+        this.task = task;
+        this.name = name;
+    }
+
+    public static Thread currentThread() { return current; }
+    public static void sleep(long millis) throws InterruptedException {}
+    public static void onSpinWait() {}
+    public static void yield() {}
+
+    public void run() {
+        if (task != null) {
+            task.run();
+        }
+    }
+
+    public void start() {
+        alive = true;
+        if (!daemon) {
+            finish();
+        }
+    }
+
+    public final void join() throws InterruptedException {
+        if (alive && daemon) {
+            finish();
+        }
+    }
+
+    private void finish() {
+        Thread starter = current;
+        current = this;
+        try {
+            run();
+        } catch (Throwable uncaught) {
+            System.err.println("Exception in thread \"" + name + "\" " + uncaught);
+        }
+        alive = false;
+        current = starter;
+    }
+
+    public final void join(long millis) throws InterruptedException {}
+    public final boolean isAlive() { return alive; }
+    public final void setDaemon(boolean daemon) { this.daemon = daemon; }
+    public final void setPriority(int priority) {}
+    public final String getName() { return name; }
+    public final void setName(String name) { this.name = name; }
+    public void interrupt() { interrupted = true; }
+    public boolean isInterrupted() { return interrupted; }
+}

@@ -111,14 +111,25 @@ impl Explainer<'_> {
             _ if detail == 0 => return None,
             Op::Const(Constant::Null) => "null".into(),
             Op::Const(Constant::Int(value)) if i16::try_from(value).is_ok() => value.to_string(),
-            Op::Load(Kind::Ref, 0) if !program[self.method].flags.is_static() => "this".into(),
-            Op::Load(Kind::Ref | Kind::Int, slot) => format!("<local{slot}>"),
+            Op::Load(Kind::Ref | Kind::Int, slot) => self.local(slot, index),
             Op::ArrayLoad(Type::Int | Type::OBJECT) => format!("{}[{}]", or_dots(2), or_dots(1)),
             Op::GetStatic(field) => format!("{}.{}", self.name(Type::Class(program[field].class)), program[field].name),
             Op::GetField(field) => operand(1).map_or(String::new(), |holder| holder + ".") + &program[field].name,
             Op::Invoke(_, callee) => self.signature(callee),
             _ => return None,
         })
+    }
+
+    fn local(&self, slot: u16, index: u32) -> String {
+        let method = &self.program[self.method];
+        let is_written = self.code.instructions[..index as usize].iter().any(|it| matches!(it.op, Op::Store(_, to) if to == slot));
+        let first = u16::from(!method.flags.is_static());
+        let mut starts = method.params.iter().scan(first, |next, param| Some(std::mem::replace(next, *next + param.slots())));
+        match starts.position(|start| start == slot) {
+            Some(position) if !is_written => format!("<parameter{}>", position + 1),
+            _ if slot < first => "this".into(),
+            _ => format!("<local{slot}>"),
+        }
     }
 
     fn signature(&self, method: MethodId) -> String {

@@ -1,0 +1,70 @@
+//! Another Java method stands in for compiled code.
+
+use tidepool_bytecode::MethodId;
+use tidepool_interp::{Compiled, Completion, Installed, Judge, Value, Vm, run_main, warm_up};
+
+use crate::{load, method};
+
+struct StandIn(MethodId);
+
+impl Compiled for StandIn {
+    fn call(&self, vm: &mut Vm<'_>, args: &[Value]) -> Completion {
+        vm.call(self.0, args)
+    }
+}
+
+const SOURCE: &str = "class T {
+    static int calls;
+    static int[][] test(int[] a, int i) { calls++; a[1] = i; int[] b = {i}; return new int[][] {b, b}; }
+    static int[][] reordered(int[] a, int i) { int[][] r = new int[2][]; new Object(); calls++; a[1] = i; r[0] = r[1] = new int[] {i}; return r; }
+    static int[][] uncounted(int[] a, int i) { calls--; return reordered(a, i); }
+    static int[][] misplaced(int[] a, int i) { a[0] = 9; return reordered(a, i); }
+    static int[][] unshared(int[] a, int i) { reordered(a, i); return new int[][] {{i}, {i}}; }
+    static int[][] noisy(int[] a, int i) { System.out.println(7); return reordered(a, i); }
+    static int[][] throwing(int[] a, int i) { throw new Error(\"no\"); }
+    static int[][] endless(int[] a, int i) { while (true) {} }
+    public static void main(String[] args) { for (int i = 0; i < 3; i++) System.out.print(test(new int[2], i)[1][0]); }
+}";
+
+#[test]
+fn every_kind_of_effect_is_compared() {
+    let (program, launch) = load(SOURCE);
+    let test = method(&program, "test");
+    let warm = warm_up(&program, &launch, &[test]);
+    let mut judge = Judge::new(&program, test, Some(&warm.profile), &warm.samples);
+    let trials = judge.trials(Judge::BUDGET);
+    assert_eq!(trials.len(), 3);
+    let mut verdict = |name| judge.first_difference(&trials, &StandIn(method(&program, name))).map(|it| it.1.text);
+    assert_eq!(verdict("reordered"), None);
+    for (name, expected) in [
+        ("uncounted", "it left 2 in T.calls, but the interpreter left 3"),
+        ("misplaced", "it left 9 in element 0 of int[2], but the interpreter left 0"),
+        ("unshared", "it left int[1] in element 1 of int[2][]"),
+        ("noisy", "it printed \"7\""),
+        ("throwing", "it threw java.lang.Error: no, but the interpreter returned int[2][]"),
+        ("endless", "it never ends"),
+    ] {
+        let text = verdict(name).unwrap_or_default();
+        assert!(text.starts_with(expected), "{name}: {text}");
+    }
+}
+
+#[test]
+fn typed_arguments_are_read_or_refused() {
+    let (program, _) = load(SOURCE);
+    let mut judge = Judge::new(&program, method(&program, "test"), None, &[]);
+    let mut outcome = |text| judge.typed_trial(text, 1000).map_or_else(|error| error, |trial| trial.expected);
+    assert_eq!(outcome("{1, 2}, 0x10"), "returned int[2][]");
+    assert_eq!(outcome("{1}, -3"), "threw java.lang.ArrayIndexOutOfBoundsException: Index 1 out of bounds for length 1");
+    assert_eq!(outcome("{1, 2}"), "test takes 2 arguments");
+    assert_eq!(outcome("{1, 2"), "a closing brace is missing");
+    assert_eq!(outcome("null, 3000000000"), "`3000000000` is not a value of type int");
+}
+
+#[test]
+fn installed_code_takes_the_calls() {
+    let (program, launch) = load(SOURCE);
+    let code = StandIn(method(&program, "noisy"));
+    let run = run_main(&program, &launch, Some(Installed { method: method(&program, "test"), code: &code, profile: None }));
+    assert_eq!((run.output.out.as_str(), run.compiled_calls), ("7\n07\n17\n2", 3));
+}

@@ -15,6 +15,15 @@ impl Span {
         self.start as usize..self.end as usize
     }
 
+    pub(crate) fn all(text: &str) -> Span {
+        Span { start: 0, end: text.len() as u32 }
+    }
+
+    /// The last byte: a block's closing brace.
+    pub(crate) fn last(self) -> Span {
+        Span { start: self.end.saturating_sub(1), end: self.end }
+    }
+
     pub(crate) fn to(self, last: Span) -> Span {
         Span { start: self.start, end: last.end }
     }
@@ -42,7 +51,7 @@ pub struct Diagnostic {
 }
 
 impl Diagnostic {
-    pub(crate) fn new(source: &str, kind: DiagnosticKind, span: Span, message: String) -> Diagnostic {
+    pub(crate) fn new(source: &str, Problem { kind, span, message }: Problem) -> Diagnostic {
         let lines = Lines::of(source);
         let line = lines.line(span.start);
         let before = source.get(lines.starts[line as usize - 1] as usize..span.start as usize).unwrap_or_default();
@@ -58,6 +67,41 @@ impl fmt::Display for Diagnostic {
 }
 
 impl std::error::Error for Diagnostic {}
+
+/// A [`Diagnostic`] before its line and column are known.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Problem {
+    pub kind: DiagnosticKind,
+    pub span: Span,
+    pub message: String,
+}
+
+impl Problem {
+    /// Rewords a problem that lies in the library's source, not in the user's.
+    pub fn in_library(mut self: Box<Self>, class: &str, source: &str) -> Box<Problem> {
+        if self.span != Span::default() {
+            let line = Lines::of(source).line(self.span.start);
+            self.message = format!("in the model's library, {class}:{line}: {}", self.message);
+            (self.kind, self.span) = (DiagnosticKind::Unsupported, Span::default());
+        }
+        self
+    }
+}
+
+pub(crate) type Result<T> = std::result::Result<T, Box<Problem>>;
+
+pub(crate) fn error<T>(span: Span, message: impl Into<String>) -> Result<T> {
+    Err(Box::new(Problem { kind: DiagnosticKind::Error, span, message: message.into() }))
+}
+
+/// `construct` is a noun phrase.
+pub(crate) fn unsupported<T>(span: Span, construct: &str) -> Result<T> {
+    Err(Box::new(Problem { kind: DiagnosticKind::Unsupported, span, message: format!("not supported: {construct}") }))
+}
+
+pub(crate) fn limit<T>(span: Span, message: String) -> Result<T> {
+    Err(Box::new(Problem { kind: DiagnosticKind::Limit, span, message }))
+}
 
 /// Maps byte offsets to lines, which end in LF, CRLF or CR.
 pub(crate) struct Lines {

@@ -1,0 +1,58 @@
+//! Turns the symbol tables and the compiled methods into a linked [`Program`].
+
+use tidepool_bytecode::{Class, ClassId, Code, Field, FieldId, Method, MethodId, Op, Program};
+
+use crate::check;
+use crate::diagnostic::{Lines, Result};
+use crate::reach::Methods;
+use crate::symbols::Symbols;
+
+pub fn program(symbols: &mut Symbols, methods: Methods, lines: &Lines) -> Result<Program> {
+    let mut program = Program::default();
+    let reached: Vec<_> = methods.keys().copied().collect();
+    let renumber = |method: MethodId| reached.binary_search(&method).ok().map(|index| MethodId(index as u32));
+    for (id, mut code) in methods {
+        for instruction in code.iter_mut().flat_map(|code| &mut code.instructions) {
+            if let Op::Invoke(_, callee) = &mut instruction.op {
+                *callee = renumber(*callee).expect("every callee is reached");
+            }
+        }
+        program.methods.push(method(symbols, id, code, lines)?);
+    }
+    // The type of a field may bring in another class, with more fields.
+    while program.fields.len() < symbols.fields.len() {
+        program.fields.push(field(symbols, FieldId(program.fields.len() as u32))?);
+    }
+    for id in (0..symbols.classes.len() as u32).map(ClassId) {
+        let symbol = &symbols[id];
+        let mut class = Class::new(symbol.name.clone(), symbol.flags);
+        class.superclass = symbols.superclass(id);
+        class.interfaces = symbol.interfaces.iter().filter_map(|interface| interface.class()).collect();
+        class.fields = symbol.fields.clone();
+        class.methods = symbol.methods.iter().copied().filter_map(renumber).collect();
+        (class.value, class.is_library) = (symbol.value, symbol.is_library());
+        class.line = if class.is_library { 0 } else { lines.line(symbol.decl.name.span.start) };
+        program.classes.push(class);
+    }
+    program.strings = symbols.strings.iter().map(|text| text.to_vec()).collect();
+    program.link();
+    Ok(program)
+}
+
+fn method(symbols: &mut Symbols, id: MethodId, code: Option<Code>, lines: &Lines) -> Result<Method> {
+    let ((params, result), symbol) = (symbols.descriptor(id)?, &symbols[id]);
+    let annotations =
+        symbol.decl.iter().flat_map(|decl| &decl.modifiers.annotations).map(|name| name.to_string()).collect();
+    let lines = match symbols[symbol.class].is_library() {
+        true => (0, 0),
+        false => (lines.line(symbol.span.start), lines.line(symbol.span.last().start)),
+    };
+    let (name, class, flags) = (symbol.name.to_string(), symbol.class, symbol.flags);
+    Ok(Method { name, class, params, result, flags, code, annotations, lines, selector: 0 })
+}
+
+fn field(symbols: &mut Symbols, id: FieldId) -> Result<Field> {
+    let (ty, flags) = (symbols.field_type(id)?.erased, symbols[id].flags);
+    let constant = if flags.is_static() { check::field_constant(symbols, id)? } else { None };
+    Ok(Field { name: symbols[id].name.to_string(), class: symbols[id].class, ty, flags, constant, offset: 0, index: 0 })
+}

@@ -1,0 +1,13 @@
+//! Text to syntax trees.
+
+pub mod ast;
+mod declarations;
+mod expressions;
+mod lexer;
+mod literals;
+mod parser;
+mod statements;
+mod sugar;
+mod types;
+
+pub use parser::{Mode, parse_body, parse_unit};

@@ -2,10 +2,10 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use tidepool_bytecode::{MethodId, Type};
-use tidepool_c2::ir::slot::{ALLOC_KLASS, ALLOC_LENGTH, ARGUMENTS, CALL_MEMORY};
-use tidepool_c2::ir::{Callee, Ir, NONE, Node, Op, TOP};
-use tidepool_interp::{Abort, Completion, Ref, Stop, Value};
+use tidepool_bytecode::{Arith, Kind, MethodId, Type};
+use tidepool_c2::ir::slot::{ALLOC_KLASS, ALLOC_LENGTH, ARGUMENTS};
+use tidepool_c2::ir::{Callee, Ir, Node, Op};
+use tidepool_interp::{Abort, Completion, Ref, Stop, Value, arith};
 
 use super::Activation;
 use crate::cell::{Cell, Flaw, broken, fault, split};
@@ -15,16 +15,13 @@ type Next = Result<ControlFlow<Option<Value>>, Abort>;
 
 /// Whether the node hands memory to code outside the graph.
 pub fn leaves_graph(ir: &Ir, node: Node) -> bool {
-    match ir.op(node) {
-        Op::CallLeaf => !matches!(ir.input(node, CALL_MEMORY), NONE | TOP),
-        op => matches!(op, Op::CallStaticJava | Op::CallDynamicJava | Op::Return | Op::Rethrow),
-    }
+    matches!(ir.op(node), Op::CallStaticJava | Op::CallDynamicJava | Op::Return | Op::Rethrow)
 }
 
 impl<'a> Activation<'a, '_> {
     /// An input that is handed to the interpreter, which trusts its type.
     pub(super) fn typed(&self, block: &Block, slot: usize, ty: Type) -> Result<Value, Abort> {
-        let value = Value::from_bits(ty.kind().unwrap_or(tidepool_bytecode::Kind::Int), self.input(block, slot)?);
+        let value = Value::from_bits(ty.kind().unwrap_or(Kind::Int), self.input(block, slot)?);
         match value {
             Value::Ref(object)
                 if !object.is_null() && !(self.vm.heap().contains(object) && self.vm.is_a(object, ty)) =>
@@ -80,7 +77,20 @@ impl<'a> Activation<'a, '_> {
 
     fn runtime(&mut self, block: &Block, name: &str) -> Completion {
         match name {
-            "_rethrow_Java" => Err(Abort::Throw(self.object(block, ARGUMENTS)?)),
+            "frem" | "drem" => {
+                let kind = if name == "frem" { Kind::Float } else { Kind::Double };
+                let (a, b) = (self.input(block, ARGUMENTS)?, self.input(block, ARGUMENTS + usize::from(kind.slots()))?);
+                Ok(arith::binary(kind, Arith::Rem, a, b).map(|bits| Value::from_bits(kind, bits)))
+            }
+            _ if name.contains("rethrow") => Err(Abort::Throw(self.object(block, ARGUMENTS)?)),
+            _ if name.contains("multianewarray") => {
+                let end = self.ir.call(block.node).map_or(0, |call| call.state_from as usize);
+                let lengths = (ARGUMENTS + 1..end).map(|slot| Ok(self.input(block, slot)? as i32));
+                let lengths = lengths.collect::<Result<Vec<_>, Abort>>()?;
+                let ty = self.class_at(self.input(block, ARGUMENTS)?).filter(|ty| ty.is_array());
+                let ty = ty.ok_or_else(|| self.unfit_class(block.node))?;
+                Ok(Some(Value::Ref(self.vm.new_arrays(ty, &lengths)?)))
+            }
             _ => Err(Stop::Unsupported(format!("the runtime call {name}")).into()),
         }
     }
@@ -136,7 +146,7 @@ impl<'a> Activation<'a, '_> {
                 self.vm.new_array(ty, self.input(block, ALLOC_LENGTH)? as i32)
             }
             (Op::Allocate, Some(Type::Class(class) | Type::NullFree(class))) => self.vm.new_object(class),
-            _ => return Err(fault(format!("{} is given no fitting class", self.ir.title(block.node)), block.node)),
+            _ => return Err(self.unfit_class(block.node)),
         };
         match made {
             // As in HotSpot, a failed allocation deoptimizes, and the interpreter finds the handler.
@@ -146,6 +156,10 @@ impl<'a> Activation<'a, '_> {
             }
             made => self.complete(block, made.map(|object| Some(Value::Ref(object)))),
         }
+    }
+
+    fn unfit_class(&self, node: Node) -> Abort {
+        fault(format!("{} is given no fitting class", self.ir.title(node)), node)
     }
 
     /// Memory must be settled, since the collector can't see older versions.

@@ -45,6 +45,7 @@ pub struct Trial {
     after: Arc<State>,
     completion: Completion,
     output: Output,
+    reads_message: bool,
 }
 
 pub struct Judge<'p> {
@@ -124,7 +125,7 @@ impl<'p> Judge<'p> {
 
     fn restore(&mut self, state: &State, work: u64) {
         let vm = &mut self.vm;
-        vm.state = state.clone();
+        (vm.state, vm.omits_messages) = (state.clone(), false);
         (vm.output, vm.work, vm.limits.work, vm.is_unrepeatable) = (Output::default(), 0, work, false);
     }
 
@@ -144,14 +145,16 @@ impl<'p> Judge<'p> {
         let shown: Vec<_> = shown.map(|&arg| vm.describe(arg)).collect();
         let before = Arc::new(vm.state.clone());
         vm.output = Output::default();
+        let reads = vm.message_reads();
         let completion = vm.call(self.method, &args);
+        let reads_message = vm.message_reads() > reads;
         if let Some(reason) = self.excuse(&completion) {
             return Err(reason);
         }
         let vm = &mut self.vm;
         let expected = vm.describe_end(&completion);
         let (after, output) = (Arc::new(std::mem::take(&mut vm.state)), std::mem::take(&mut vm.output));
-        Ok(Trial { arguments: shown.join(", "), expected, work: vm.work, args, before, after, completion, output })
+        Ok(Trial { arguments: shown.join(", "), expected, work: vm.work, args, before, after, completion, output, reads_message })
     }
 
     /// Why a call that ended so can't be compared.
@@ -187,6 +190,9 @@ impl<'p> Judge<'p> {
         let expected = Side { vm: &self.witness, completion: &trial.completion };
         match compare(&trial.before.heap, expected, Side { vm: &self.vm, completion: &completion }) {
             Ok(()) => Verdict::Same,
+            Err(_) if trial.reads_message && self.vm.omits_messages => {
+                Verdict::Inconclusive("the call reads the message of an exception that compiled code may omit".into())
+            }
             Err(text) => differs(text, None),
         }
     }
@@ -210,6 +216,11 @@ impl<'p> Judge<'p> {
 }
 
 impl Vm<'_> {
+    fn message_reads(&self) -> u64 {
+        let getter = self.program.method_named(ClassId::THROWABLE, "getMessage", &[]);
+        getter.map_or(0, |getter| self.counters.methods[getter.index()].invocations)
+    }
+
     /// `returned 8`, `threw java.lang.ArithmeticException: / by zero`.
     pub fn describe_end(&self, completion: &Completion) -> String {
         match completion {

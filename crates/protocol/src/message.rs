@@ -22,6 +22,8 @@ pub enum Request {
     Summary(Reproducer, String),
     /// `String`: IGV's XML.
     Igv(Reproducer),
+    /// `String`: the whole `Outcome` as JSON.
+    Json(Reproducer),
 }
 
 /// What a model is and does.

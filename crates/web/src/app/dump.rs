@@ -7,7 +7,6 @@ use tidepool_trace::Finding;
 use yew::prelude::*;
 
 use super::App;
-use super::verdict::headline;
 use crate::widgets::{Select, button};
 
 pub struct Dump {
@@ -64,13 +63,18 @@ impl App {
         }
     }
 
+    fn first_graph(&self, finding: &Finding) -> Option<&str> {
+        let trace = &self.shown.as_ref()?.run.trace;
+        Some(&trace.phases.get(trace.phase_of(finding.step?))?.name)
+    }
+
     fn dump_contents(&self, outcome: &Outcome) -> Html {
         let card = |finding: &Finding| {
             let chosen = finding.clone();
             html! {
                 <button type="button" class="card" onclick={self.click(move |app| app.choose_finding(chosen.clone()))}>
                     <b>{ &finding.title }</b>
-                    <span><code>{ headline(finding, outcome.vm) }</code></span>
+                    <span>{ self.first_graph(finding).map_or(finding.message.clone(), |name| format!("First broken in “{name}”.")) }</span>
                 </button>
             }
         };

@@ -7,6 +7,8 @@ use super::App;
 use crate::icons;
 use crate::widgets::{Select, count, icon_button, value_of};
 
+const FLAG_ROWS: usize = 4;
+
 impl App {
     pub(super) fn settings(&self) -> Html {
         let reproducer = &self.work.reproducer;
@@ -28,7 +30,7 @@ impl App {
                     { self.method_choice() }
                     { self.run_choice() }
                     <label for="flags">{ "Flags" }</label>
-                    <textarea id="flags" class="field code" rows="2" spellcheck="false" autocapitalize="off"
+                    <textarea id="flags" class="field code" rows={self.work.flags_text.split('\n').count().min(FLAG_ROWS).to_string()} spellcheck="false" autocapitalize="off"
                         placeholder={format!("such as {example_flags}")} value={self.work.flags_text.clone()} oninput={on_flags} />
                     <span>{ "Bugs" }</span>
                     <div class="stack">

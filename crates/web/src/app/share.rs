@@ -30,6 +30,8 @@ impl App {
                     { card(icons::DOWNLOAD, "Save as SVG", "The graph of this step, as it is filtered and coloured.", drawn, App::save_svg) }
                     { card(icons::DOWNLOAD, "Save as PNG", "The same picture, for places that take no SVG.", drawn, App::save_png) }
                     { card(icons::DOWNLOAD, "Save for IGV", "Every phase as XML for the Ideal Graph Visualizer.", of_work && drawn, App::save_igv) }
+                    { card(icons::DOWNLOAD, "Save as JSON", "The verdict and every step, for your own scripts.", of_work && drawn, App::save_json) }
+                    { card(icons::DOWNLOAD, "Save the source", "The editor's text, as a Java file.", of_work, App::save_source) }
                 </div>
             </>
         }
@@ -118,6 +120,21 @@ impl App {
             Ok(png) => app.save("png", "image/png", &Uint8Array::from(png).to_vec()),
             Err(error) => app.warn(format!("The picture could not be made: {}", glue::describe(&error))),
         });
+    }
+
+    fn save_json(&mut self) {
+        self.ask_aside("json", Request::Json(self.work.reproducer.clone()), |app, json: String| {
+            app.save("json", "application/json", json.as_bytes());
+        });
+    }
+
+    /// Named after the class, as javac wants it.
+    fn save_source(&mut self) {
+        let first = self.outcome.as_ref().and_then(|outcome| outcome.target());
+        let class = first.and_then(|method| method.name.split([':', '$']).next()?.rsplit(['.', '/']).next());
+        let name = format!("{}.java", class.unwrap_or("Test"));
+        glue::download(&name, "text/x-java", self.work.reproducer.source.as_bytes());
+        self.done(format!("Saved {name}"));
     }
 
     fn save_igv(&mut self) {

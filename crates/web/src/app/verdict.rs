@@ -42,15 +42,19 @@ fn summary(tone: Tone, heading: impl Into<String>, detail: &str) -> Summary {
     Summary { tone, heading: heading.into(), detail: detail.into(), actions: Vec::new() }
 }
 
-/// The line of the VM's output that names the failure.
-pub fn headline(finding: &Finding, vm: Vm) -> String {
-    let Finding { condition, message, .. } = finding;
-    match (finding.kind, vm) {
-        (FindingKind::Assert, Vm::C2) if !condition.is_empty() => format!("assert({condition}) failed: {message}"),
-        (FindingKind::Assert, Vm::OpenJ9) if !condition.is_empty() => {
-            format!("Assertion failed: {condition}: {message}")
-        }
-        _ => message.clone(),
+/// The failure in the VM's own words.
+fn wording(finding: &Finding, vm: Vm) -> Html {
+    let Finding { condition, message, function, .. } = finding;
+    let asserted = match vm {
+        _ if finding.kind == FindingKind::WrongResult || condition.is_empty() => String::new(),
+        Vm::C2 => format!("assert({condition}) failed: "),
+        Vm::OpenJ9 => format!("Assertion failed: {condition}: "),
+    };
+    html! {
+        <code>
+            <span class="hint">{ asserted }</span>{ message }
+            if !function.is_empty() { <span class="hint">{ format!(" in {function}") }</span> }
+        </code>
     }
 }
 
@@ -116,9 +120,9 @@ impl App {
         let heading = match finding.kind {
             FindingKind::WrongResult => "The compiled code gives a wrong result".to_owned(),
             FindingKind::Assert if outcome.real && finding.step.is_some() => {
-                format!("A graph breaks what {} asserts", finding.function)
+                format!("A check fails: {}", finding.title)
             }
-            FindingKind::Assert => format!("An assert fired in {}", finding.function),
+            FindingKind::Assert => format!("An assert fired: {}", finding.title),
         };
         let cause = finding.cause.filter(|&cause| Some(cause) != finding.step);
         let jump = match (cause, finding.step) {
@@ -135,7 +139,7 @@ impl App {
         if self.chrome.mode == Mode::Edit {
             actions.push(button("", None, "Full report", self.opener(Sheet::Report)));
         }
-        Summary { tone: Tone::Bad, heading, detail: html! { <code>{ headline(finding, outcome.vm) }</code> }, actions }
+        Summary { tone: Tone::Bad, heading, detail: wording(finding, outcome.vm), actions }
     }
 
     fn clean(&self, outcome: &Outcome) -> Summary {

@@ -29,6 +29,11 @@ pub struct Work {
     pub key: String,
 }
 
+/// A browser would wrap a line of flags at their hyphens.
+fn one_to_a_line(flags: &[String]) -> String {
+    flags.chunks(1).map(join_flags).collect::<Vec<_>>().join("\n")
+}
+
 impl Work {
     fn of(link: Link) -> Work {
         let mut reproducer = link.reproducer.clone();
@@ -37,7 +42,7 @@ impl Work {
         let example = link.example.as_deref().filter(|_| link.tour.stops.is_empty()).and_then(find_example);
         let tour = example.as_ref().map_or(&link.tour, |example| &example.tour).clone();
         Work {
-            flags_text: join_flags(&reproducer.flags),
+            flags_text: one_to_a_line(&reproducer.flags),
             stop: link.stop.map(|stop| stop as usize).filter(|&stop| stop < tour.stops.len()),
             last_bugs: if reproducer.bugs.is_empty() { &tour.bugs } else { &reproducer.bugs }.clone(),
             key: recent::key_of(&reproducer, &tour),
@@ -116,7 +121,7 @@ impl App {
         let flags = self.work.reproducer.flags.clone();
         change(&mut self.work.reproducer);
         if flags != self.work.reproducer.flags {
-            self.work.flags_text = join_flags(&self.work.reproducer.flags);
+            self.work.flags_text = one_to_a_line(&self.work.reproducer.flags);
         }
         self.work.edited = true;
         self.recompile();

@@ -24,7 +24,7 @@ after(async () => {
  * A new browser profile that lasts for the test `t`. The test fails if one of its pages throws, breaks the
  * Content-Security-Policy, or asks another origin for anything.
  */
-export async function profile(t, { url = site.url, init, ...options } = {}) {
+export async function profile(t, { url = site.url, init, expectedFault, ...options } = {}) {
   const context = await browser.newContext({
     viewport: { width: 1440, height: 900 },
     serviceWorkers: "block",
@@ -43,7 +43,10 @@ export async function profile(t, { url = site.url, init, ...options } = {}) {
   });
   t.after(async () => {
     await context.close();
-    assert.deepEqual(faults, []);
+    assert.deepEqual(
+      faults.filter((fault) => !expectedFault?.test(fault)),
+      [],
+    );
   });
   return context;
 }

@@ -1,0 +1,86 @@
+// The site's size, its cold load, and the time and memory from an edit to the drawn result.
+
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { gzipSync } from "node:zlib";
+import { launchChromium } from "../browser/browsers.mjs";
+import { settled, verdict } from "../browser/page.mjs";
+import { serve, siteFolder } from "../browser/server.mjs";
+
+const LOADS = 7;
+const EDITS = 21;
+const EXAMPLES = { "JDK-8351889": 150, "OPENJ9-19836": 50, "OPENJ9-19849": 50 };
+
+function report(what, values, unit, target) {
+  const sorted = values.toSorted((a, b) => a - b).map(Math.round);
+  const median = sorted[sorted.length >> 1];
+  const range = sorted.length > 1 ? ` (median of ${sorted.length}, ${sorted[0]} to ${sorted.at(-1)})` : "";
+  console.log(`${what}: ${median} ${unit}${range}; ${median <= target ? "within" : "OVER"} the target of ${target}`);
+}
+
+/** Runs in the page. `drawn()` gives the time after the first frame that follows the next verdict. */
+function installStopwatch() {
+  window.drawn = () =>
+    new Promise((resolve) => {
+      const observer = new MutationObserver(() => {
+        if (!document.querySelector('.app[aria-busy="false"]')) return;
+        observer.disconnect();
+        requestAnimationFrame(() => setTimeout(() => resolve(performance.now())));
+      });
+      observer.observe(document, { subtree: true, attributeFilter: ["aria-busy"] });
+    });
+  window.loaded = drawn();
+  addEventListener("keydown", (event) => (window.edited = drawn().then((end) => end - event.timeStamp)), true);
+}
+
+async function inFreshBrowser(url, measure) {
+  const browser = await launchChromium();
+  const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.addInitScript(installStopwatch);
+  // So that the browser's own start is over before the page's begins.
+  await page.waitForTimeout(1000);
+  await page.goto(url);
+  await settled(page);
+  if (!/assert/.test(await verdict(page))) throw new Error(`${url} does not fire`);
+  const result = await measure(page, browser);
+  await browser.close();
+  return result;
+}
+
+/** Each key changes the text, so each run starts again from the front end and the warm-up. */
+async function timeEdits(page) {
+  await page.getByLabel("Java source").focus();
+  await page.keyboard.press("ControlOrMeta+Home");
+  const times = [];
+  for (let edit = 0; edit < EDITS; edit++) {
+    await page.waitForTimeout(400);
+    await page.keyboard.press("Enter");
+    times.push(await page.evaluate(() => window.edited));
+  }
+  return times;
+}
+
+/** What the page's process, which also runs its workers, holds and shares with no other. Linux only. */
+async function privateMegabytes(browser) {
+  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
+  const [busiest] = processInfo.filter(({ type }) => type === "renderer").sort((a, b) => b.cpuTime - a.cpuTime);
+  return Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${busiest.id}/status`, "utf8"))[1]) / 1000;
+}
+
+const gzipped = readdirSync(siteFolder).map((name) => [name, gzipSync(readFileSync(join(siteFolder, name))).length]);
+console.log(gzipped.map(([name, size]) => `${name} ${Math.round(size / 1000)}`).join(", "));
+report("Site, gzipped", [gzipped.reduce((sum, [, size]) => sum + size, 0) / 1000], "kB", 1500);
+
+const site = await serve();
+const loads = [];
+while (loads.length < LOADS) loads.push(await inFreshBrowser(site.url, (page) => page.evaluate(() => window.loaded)));
+report("Cold load to the first example, drawn", loads, "ms", 1000);
+
+for (const [name, target] of Object.entries(EXAMPLES)) {
+  await inFreshBrowser(`${site.url}#example=${name}`, async (page, browser) => {
+    report(`${name}, key press to drawn result`, await timeEdits(page), "ms", target);
+    if (process.platform === "linux")
+      report(`${name}, memory after that`, [await privateMegabytes(browser)], "MB", 100);
+  });
+}
+site.close();

@@ -1,0 +1,97 @@
+// The site with no network, and as one file. The harness serves it from a sub-path and fails on foreign requests.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import { open, press, root, save, scratch, setSource, settled, source, step, tidepool, verdict } from "./harness.mjs";
+import { adder } from "./programs.mjs";
+import { serve, siteFolder } from "./server.mjs";
+
+const MISMATCH = /Base pointers must match/;
+const fileUrl = (path) => pathToFileURL(path).href;
+
+async function visitOnce(t) {
+  const host = await serve();
+  t.after(host.close);
+  const page = await open(t, { url: host.url, serviceWorkers: "allow" });
+  await page.waitForFunction(() => navigator.serviceWorker.controller);
+  return { host, page };
+}
+
+async function saveAndOpen(t, page, name) {
+  await (await save(page, "Save as HTML")).saveAs(scratch(name));
+  return open(t, { url: fileUrl(scratch(name)) });
+}
+
+test("after one visit the site works with its host gone", async (t) => {
+  const { host, page } = await visitOnce(t);
+  host.close();
+  await page.close();
+  const later = await page.context().newPage();
+  await later.goto(`${host.url}?present`);
+  await press(later, "Stop presenting");
+  assert.match(await verdict(later), MISMATCH);
+  await setSource(later, adder(1));
+  assert.match(await verdict(later), /Nothing fired/);
+  assert.equal(await source(await saveAndOpen(t, later, "offline.html")), adder(1));
+});
+
+test("a new release replaces the old one whole, and the page offers it", async (t) => {
+  const { host, page } = await visitOnce(t);
+  const built = (name) => readFileSync(join(siteFolder, name), "utf8");
+  const [old] = await page.evaluate(() => caches.keys());
+  host.overrides.set("offline.js", built("offline.js").replace(old.split(" ").at(-1), "next"));
+  host.overrides.set("app.css", `${built("app.css")}:root{--release:next}`);
+  await setSource(page, adder(4));
+
+  await page.evaluate(async () => void (await (await navigator.serviceWorker.ready).update()));
+  await page.getByText("A newer Tidepool is ready").waitFor();
+  await page.reload();
+  await settled(page);
+  assert.equal(await page.evaluate(() => getComputedStyle(document.body).getPropertyValue("--release")), "next");
+  assert.deepEqual(await page.evaluate(() => caches.keys()), [`tidepool ${host.url} next`]);
+  assert.equal(await source(page), adder(4));
+});
+
+test("the single file works from file://, with links, Back and reload", async (t) => {
+  const page = await open(t, { url: fileUrl(join(root, "target/site/tidepool.html")) });
+  assert.match(await verdict(page), MISMATCH);
+  await press(page, "New");
+  await setSource(page, adder(2));
+  await page.reload();
+  await settled(page);
+  assert.equal(await source(page), adder(2));
+  await page.goBack();
+  await page.locator(".verdict").getByText(MISMATCH).waitFor();
+});
+
+test("a saved page opens at its step and tour, and can be saved again", async (t) => {
+  const page = await open(t);
+  await press(page, /^Take the tour/);
+  await press(page, "Next");
+  const again = await saveAndOpen(t, await saveAndOpen(t, page, "saved.html"), "saved-again.html");
+  assert.equal(await step(again), await step(page));
+  assert.equal(await again.locator(".tour-note").innerText(), await page.locator(".tour-note").innerText());
+});
+
+test("the command line exports a page that stands alone", async (t) => {
+  const file = scratch("exported.html");
+  const { stderr } = tidepool("export", "--example", "JDK-8351889", "--fix", "JDK-8351889", "--html", file);
+  assert.equal(readFileSync(file, "utf8").slice(0, 15).toLowerCase(), "<!doctype html>", stderr);
+  assert.match(await verdict(await open(t, { url: fileUrl(file) })), /Nothing fired/);
+});
+
+test("the Content-Security-Policy of both forms stops a script that is not the site's", async (t) => {
+  const host = await serve();
+  t.after(host.close);
+  for (const url of [host.url, fileUrl(join(root, "target/site/tidepool.html"))]) {
+    const page = await open(t, { url, expectedFault: /Content Security Policy/ });
+    const ran = await page.evaluate(() => {
+      document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));
+      return window.ran;
+    });
+    assert.equal(ran, undefined);
+  }
+});

@@ -1,33 +1,53 @@
-//! The trace viewer.
-#![allow(dead_code)]
+//! Everything that shows a trace. The page around it owns the `ViewState`; this proposes changes to it.
 
+mod action;
+mod bars;
+mod canvas;
+mod keys;
+mod list;
+mod panels;
+mod reel;
+mod stage;
+mod text;
+
+use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use gloo_events::EventListener;
+use tidepool_trace::query::{counterpart, parting_step};
 use tidepool_trace::{Finding, NodeId, StepId, Trace, ViewState};
 use yew::prelude::*;
 
-pub const SHORTCUTS: &[(&str, &str)] = &[];
+use self::action::{Action, Stride};
+pub use self::keys::SHORTCUTS;
+use self::panels::{Panel, Query};
+use self::reel::Reel;
+use crate::splitter::{Side, Splitter};
 
+/// One compilation.
 #[derive(Clone)]
 pub struct Run {
     pub trace: Rc<Trace>,
     pub finding: Option<Rc<Finding>>,
+    /// Tells the two sides of a comparison apart.
     pub label: AttrValue,
 }
 
 impl PartialEq for Run {
     fn eq(&self, other: &Run) -> bool {
-        Rc::ptr_eq(&self.trace, &other.trace)
+        Rc::ptr_eq(&self.trace, &other.trace) && self.finding == other.finding && self.label == other.label
     }
 }
 
-#[derive(Clone, PartialEq)]
+/// A line of the source, or one bytecode of it.
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct SourceSpot {
     pub method: Option<String>,
     pub line: u32,
     pub bci: Option<i32>,
 }
 
+/// The user's wish to change one input after a step.
 #[derive(Clone, PartialEq)]
 pub struct Rewire {
     pub step: StepId,
@@ -41,26 +61,185 @@ pub struct Props {
     pub run: Run,
     pub view: Rc<ViewState>,
     pub on_view: Callback<ViewState>,
+    /// The same program with its bugs switched the other way, once `view.compare` has asked for it.
     #[prop_or_default]
     pub other: Option<Run>,
     #[prop_or_default]
     pub can_compare: bool,
+    /// What the user points at in the source.
     #[prop_or_default]
     pub source_focus: Option<SourceSpot>,
+    /// Told where the selection, or else the step, comes from.
     #[prop_or_default]
     pub on_source: Callback<Vec<SourceSpot>>,
     #[prop_or_default]
     pub values: Option<Rc<Vec<(NodeId, String)>>>,
     #[prop_or_default]
     pub on_rewire: Option<Callback<Rewire>>,
+    /// Views that only this VM has, by name.
     #[prop_or_default]
     pub special: Vec<(AttrValue, Html)>,
+    /// Shows the picture and its caption alone, and leaves the keys to the page.
     #[prop_or_default]
     pub bare: bool,
 }
 
-#[component]
-pub fn Viewer(props: &Props) -> Html {
-    let _ = crate::splitter::Side::Right;
-    html! { <p>{ props.run.trace.steps.len() }{ " steps" }</p> }
+pub struct Viewer {
+    link: html::Scope<Viewer>,
+    reel: Reel,
+    other: Option<Reel>,
+    parting: Option<StepId>,
+    /// Whether to go to the parting step as soon as the other run arrives.
+    awaits_other: bool,
+    stride: Stride,
+    panel: Panel,
+    query: Query,
+    /// Phases whose steps are listed although they don't hold the current step, or are not although they do.
+    toggled: BTreeSet<usize>,
+    /// The inputs or users that the arrow keys last led to.
+    siblings: Vec<NodeId>,
+    /// The slot for which the user is choosing a new input.
+    rewiring: Option<(NodeId, u32)>,
+    /// Whether the inspector lists all users and all history, however long.
+    unabridged: bool,
+    /// Shown under the picture: what the pointer is on, or why an action did nothing.
+    remark: String,
+    reported: Vec<SourceSpot>,
+    /// The text field of the open panel, and whether it is to get the focus.
+    field: NodeRef,
+    focus_field: bool,
+    _keys: Vec<EventListener>,
+}
+
+impl Component for Viewer {
+    type Message = Action;
+    type Properties = Props;
+
+    fn create(ctx: &Context<Self>) -> Viewer {
+        let mut viewer = Viewer {
+            link: ctx.link().clone(),
+            reel: Reel::new(&ctx.props().run),
+            other: None,
+            parting: None,
+            awaits_other: false,
+            stride: Stride::Rewrite,
+            panel: Panel::Inspector,
+            query: Query::default(),
+            toggled: BTreeSet::new(),
+            siblings: Vec::new(),
+            rewiring: None,
+            unabridged: false,
+            remark: String::new(),
+            reported: Vec::new(),
+            field: NodeRef::default(),
+            focus_field: false,
+            _keys: keys::listen(ctx.link()),
+        };
+        viewer.redraw(ctx.props());
+        viewer
+    }
+
+    fn update(&mut self, ctx: &Context<Self>, action: Action) -> bool {
+        self.perform(ctx.props(), action);
+        true
+    }
+
+    fn changed(&mut self, ctx: &Context<Self>, old: &Props) -> bool {
+        let props = ctx.props();
+        if props.run != old.run {
+            self.reel = Reel::new(&props.run);
+            (self.other, self.rewiring) = (None, None);
+            self.query.ask_again(&props.run.trace);
+        }
+        if props.view.step != old.view.step {
+            self.toggled.remove(&self.reel.phase());
+        }
+        self.redraw(props);
+        true
+    }
+
+    fn view(&self, ctx: &Context<Self>) -> Html {
+        let props = ctx.props();
+        if props.run.trace.steps.is_empty() {
+            return stage::vacancy("Nothing was recorded", "The compiler stopped before it built a graph.", None);
+        }
+        html! {
+            <div class={classes!("viewer", props.bare.then_some("bare"))} data-step={self.reel.step.0.to_string()}>
+                <div class="viewer-frame">
+                    <div class="viewer-main">
+                        { (!props.bare).then(|| self.toolbar(props)) }
+                        { self.stage(props) }
+                        { (!props.bare).then(|| self.transport()) }
+                    </div>
+                    if !props.bare {
+                        <Splitter side={Side::Right} variable="--side-width" label="Width of the steps and the inspector" />
+                        <div class="viewer-side">
+                            { self.step_list() }
+                            <Splitter side={Side::Below} variable="--panel-height" label="Height of the inspector" />
+                            { self.panels(props) }
+                        </div>
+                    }
+                </div>
+            </div>
+        }
+    }
+
+    fn rendered(&mut self, ctx: &Context<Self>, _: bool) {
+        if std::mem::take(&mut self.focus_field) {
+            self.field.cast::<web_sys::HtmlInputElement>().inspect(|field| {
+                _ = field.focus();
+                field.select();
+            });
+        }
+        let spots = self.reel.source_spots();
+        if spots != self.reported {
+            self.reported = spots.clone();
+            ctx.props().on_source.emit(spots);
+        }
+    }
+}
+
+impl Viewer {
+    fn redraw(&mut self, props: &Props) {
+        self.reel.show(&props.view, props.source_focus.as_ref(), props.values.as_ref());
+        let Some(run) = props.other.as_ref().filter(|run| props.view.compare && !run.trace.steps.is_empty()) else {
+            self.other = None;
+            return;
+        };
+        if self.other.as_ref().is_none_or(|other| other.run != *run) {
+            self.other = Some(Reel::new(run));
+            self.parting = parting_step(&props.run.trace, &run.trace);
+        }
+        let view = self.view_of_other(&run.trace);
+        self.other.iter_mut().for_each(|other| other.show(&view, props.source_focus.as_ref(), None));
+        if let (true, Some(parting)) = (std::mem::take(&mut self.awaits_other), self.parting) {
+            self.link.send_message(Action::Go(parting));
+        }
+    }
+
+    /// Whether the node was made before the two runs parted, so that its id means the same in both.
+    fn is_shared(&self, node: NodeId) -> bool {
+        let life = self.reel.tape.history.life(&self.reel.run.trace, node);
+        life.is_some_and(|life| self.parting.is_none_or(|parting| life.born < parting))
+    }
+
+    fn view_of_other(&self, other: &Trace) -> ViewState {
+        let across = |step: StepId| match self.parting {
+            Some(parting) if step > parting && Some(step) == self.reel.run.trace.last_step() => other.last_step(),
+            Some(parting) if step > parting => counterpart(&self.reel.run.trace, other, step),
+            _ => Some(step),
+        };
+        let mut view = (*self.reel.view).clone();
+        (view.step, view.since) = (across(self.reel.step), view.since.and_then(across));
+        for nodes in [&mut view.selected, &mut view.extracted, &mut view.hidden] {
+            nodes.retain(|&node| self.is_shared(node));
+        }
+        view.colours.retain(|&(node, _)| self.is_shared(node));
+        view
+    }
+
+    /// A handler, for any kind of event, that performs the action.
+    fn act<E: 'static>(&self, action: Action) -> Callback<E> {
+        self.link.callback(move |_| action.clone())
+    }
 }

@@ -1,0 +1,154 @@
+//! One run wound to the step on screen, with its picture.
+
+use std::cell::{Ref, RefCell};
+use std::collections::BTreeSet;
+use std::rc::Rc;
+
+use tidepool_layout::{Easel, Marks, Moment, Picture};
+use tidepool_trace::query::{Diff, History};
+use tidepool_trace::{Mode, NodeId, Position, StepId, Trace, ViewState};
+
+use super::{Run, SourceSpot};
+
+type Values = Rc<Vec<(NodeId, String)>>;
+
+/// The part of a reel that lists keep, to draw more rows as they scroll.
+pub struct Tape {
+    pub trace: Rc<Trace>,
+    pub history: History,
+    diff: RefCell<Diff>,
+}
+
+impl Tape {
+    pub fn diff(&self) -> Ref<'_, Diff> {
+        self.diff.borrow()
+    }
+
+    /// `344 AddP`, as the node was known after `step`.
+    pub fn name(&self, node: NodeId, step: StepId) -> String {
+        self.history.face(&self.trace, node, step).map_or_else(String::new, |face| self.trace.name_of(face))
+    }
+
+    /// `485 Phi → 506 AddP`: what the step was applied to, and what came of it.
+    pub fn plot(&self, step: StepId) -> String {
+        let record = self.trace.step(step);
+        let result = record.result.filter(|&result| Some(result) != record.subject);
+        let names: Vec<String> = record.subject.into_iter().chain(result).map(|node| self.name(node, step)).collect();
+        names.join(" → ")
+    }
+}
+
+pub struct Reel {
+    pub run: Run,
+    pub tape: Rc<Tape>,
+    pub view: Rc<ViewState>,
+    pub step: StepId,
+    pub marks: Rc<Marks>,
+    pub picture: Rc<Picture>,
+    /// Goes up whenever the picture has nothing to do with the last one, so that the camera starts afresh.
+    pub scene: u32,
+    easel: Easel,
+    /// What the marks were last made from, besides the view; `None` before the first showing.
+    inputs: Option<(Option<SourceSpot>, Option<Values>)>,
+}
+
+impl Reel {
+    pub fn new(run: &Run) -> Reel {
+        let trace = run.trace.clone();
+        let tape = Tape { history: History::new(&trace), diff: RefCell::new(Diff::new(&trace)), trace };
+        let (view, step, marks, picture, scene, easel, inputs) = Default::default();
+        Reel { run: run.clone(), tape: Rc::new(tape), view, step, marks, picture, scene, easel, inputs }
+    }
+
+    pub fn show(&mut self, view: &ViewState, source: Option<&SourceSpot>, values: Option<&Values>) {
+        let trace = &self.tape.trace;
+        let Some(step) = view.step_in(trace, self.run.finding.as_deref()) else { return };
+        let mut view = view.fitted_to(trace);
+        if view.mode == Mode::Chains && self.run.finding.as_ref().is_none_or(|finding| finding.chains.is_empty()) {
+            view.mode = Mode::Graph;
+        }
+        let inputs = Some((source.cloned(), values.cloned()));
+        if inputs == self.inputs && view == *self.view {
+            return;
+        }
+        let old = &self.view;
+        self.scene += u32::from((&view.mode, view.scope, &view.filters) != (&old.mode, old.scope, &old.filters));
+        self.tape.diff.borrow_mut().seek(trace, view.since, step);
+        (self.view, self.step, self.inputs) = (Rc::new(view), step, inputs);
+
+        let mut marks = self.with_moment(|moment| Marks::new(&moment));
+        marks.values = values.iter().flat_map(|values| values.iter().cloned()).collect();
+        marks.from_source = source.map(|spot| self.nodes_from(spot)).unwrap_or_default();
+        self.marks = Rc::new(marks);
+        self.draw();
+    }
+
+    pub fn with_moment<T>(&self, read: impl FnOnce(Moment) -> T) -> T {
+        let Tape { trace, history, .. } = &*self.tape;
+        let (finding, diff) = (self.run.finding.as_deref(), &*self.tape.diff());
+        read(Moment { trace, history, finding, view: &self.view, step: self.step, diff })
+    }
+
+    fn draw(&mut self) {
+        if !matches!(self.view.mode, Mode::Special(_)) {
+            let mut easel = std::mem::take(&mut self.easel);
+            self.picture = Rc::new(self.with_moment(|moment| easel.draw(moment, &self.marks)));
+            self.easel = easel;
+        }
+    }
+
+    pub fn tidy(&mut self) {
+        self.easel.tidy();
+        self.scene += 1;
+        self.draw();
+    }
+
+    pub fn drag(&mut self, node: NodeId, by: (i32, i32)) {
+        self.easel.drag(node, by);
+        self.draw();
+    }
+
+    pub fn phase(&self) -> usize {
+        self.tape.trace.phase_of(self.step)
+    }
+
+    /// The selected nodes, or what has taken their place by now.
+    pub fn selection(&self) -> Vec<NodeId> {
+        self.tape.history.family(&self.view.selected, self.step).into_iter().collect()
+    }
+
+    fn nodes_from(&self, spot: &SourceSpot) -> BTreeSet<NodeId> {
+        let trace = &self.tape.trace;
+        let matches = |position: Position| match spot.bci {
+            Some(bci) => position.bci == bci && spot.method.as_ref().is_none_or(|it| it == trace.text(position.method)),
+            None => position.line == spot.line,
+        };
+        self.tape.diff().after.alive().filter(|node| trace.nodes[node.index()].position.is_some_and(matches)).collect()
+    }
+
+    /// Where the selection comes from, or else the finding or the step.
+    pub fn source_spots(&self) -> Vec<SourceSpot> {
+        let trace = &self.tape.trace;
+        let Some(step) = trace.steps.get(self.step.index()) else { return Vec::new() };
+        let of = |nodes: &[NodeId]| -> Vec<Position> {
+            nodes.iter().filter_map(|node| trace.nodes.get(node.index())?.position).collect()
+        };
+        let positions = self.with_moment(|moment| match &self.view.selected[..] {
+            [] if moment.shows_finding() => of(moment.blamed()),
+            [] => step.position.map_or_else(|| of(step.subject.as_slice()), |position| vec![position]),
+            selected => of(selected),
+        });
+        let spot = |it: Position| SourceSpot {
+            method: Some(trace.text(it.method).to_owned()),
+            line: it.line,
+            bci: Some(it.bci),
+        };
+        let mut spots = Vec::new();
+        for spot in positions.into_iter().map(spot) {
+            if !spots.contains(&spot) {
+                spots.push(spot);
+            }
+        }
+        spots
+    }
+}

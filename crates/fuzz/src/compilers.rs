@@ -1,0 +1,111 @@
+//! Compiles a program under random flags and stress seeds. The engine runs each result against the interpreter.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use fastrand::Rng;
+use tidepool_engine::{Reproducer, Session, Vm, join_flags};
+
+use crate::program;
+
+/// Each with the percentage of compilations that get it.
+const FLAGS: [(u32, &str); 16] = [
+    (30, "-XX:-UseLoopPredicate"),
+    (10, "-XX:-UseProfiledLoopPredicate"),
+    (8, "-XX:-LoopUnswitching"),
+    (8, "-XX:-PartialPeelLoop"),
+    (8, "-XX:-RangeCheckElimination"),
+    (8, "-XX:-SplitIfBlocks"),
+    (5, "-XX:-ReassociateInvariants"),
+    (8, "-XX:ConditionalMoveLimit=0"),
+    (8, "-XX:LoopUnrollLimit=0"),
+    (15, "-XX:LoopUnrollLimit=150"),
+    (15, "-XX:LoopMaxUnroll=2"),
+    (5, "-XX:LoopOptsCount=4"),
+    (8, "-XX:-DoEscapeAnalysis"),
+    (8, "-XX:-ReduceFieldZeroing"),
+    (8, "-XX:-Inline"),
+    (25, "-XX:+VerifyThoroughly"),
+];
+
+#[derive(Clone, Debug)]
+pub struct Failure {
+    pub seed: u64,
+    pub reproducer: Reproducer,
+    /// The same for failures of one kind.
+    pub title: String,
+    pub detail: String,
+}
+
+#[derive(Debug, Default)]
+pub struct Tally {
+    pub programs: u64,
+    pub compilations: u64,
+    pub failures: Vec<Failure>,
+}
+
+impl Tally {
+    pub fn add(&mut self, other: Tally) {
+        self.programs += other.programs;
+        self.compilations += other.compilations;
+        self.failures.extend(other.failures);
+    }
+}
+
+impl Failure {
+    /// The same failure in as little source as still shows it.
+    pub fn reduced(self) -> Failure {
+        let mut session = Session::default();
+        let mut with = |source: &str| {
+            let reproducer = Reproducer { source: source.into(), ..self.reproducer.clone() };
+            attempt(&mut session, self.seed, reproducer).filter(|failure| failure.title == self.title)
+        };
+        let source = tidepool_engine::reduce(&self.reproducer.source, |source| with(source).is_some());
+        with(&source).unwrap_or(self)
+    }
+
+    /// What follows the file's name in `tidepool run`.
+    pub fn options(&self) -> String {
+        format!("--vm {} {}", self.reproducer.vm.id(), join_flags(&self.reproducer.flags))
+    }
+}
+
+/// Compiles one program once with OpenJ9's JIT and `rounds` times with C2, or until something fails.
+pub fn check_compilers(seed: u64, rounds: u32) -> Tally {
+    let (source, mut rng) = (program(seed), Rng::with_seed(!seed));
+    let plain = Reproducer::new(source);
+    // Those without a profile come last, so that warm-up runs only twice.
+    let varied = (1..rounds).map(|round| vary(&plain, &mut rng, 4 * round >= 3 * rounds));
+    let openj9 = Reproducer { vm: Vm::OpenJ9, ..plain.clone() };
+    let (mut session, mut tally) = (Session::default(), Tally { programs: 1, ..Tally::default() });
+    for reproducer in [plain.clone(), openj9].into_iter().chain(varied) {
+        tally.compilations += 1;
+        let failure = attempt(&mut session, seed, reproducer);
+        let ends_program = failure.as_ref().is_some_and(|it| it.reproducer.vm == Vm::C2);
+        tally.failures.extend(failure);
+        if ends_program {
+            break;
+        }
+    }
+    tally
+}
+
+fn vary(plain: &Reproducer, rng: &mut Rng, without_profile: bool) -> Reproducer {
+    let drawn = FLAGS.into_iter().filter(|&(percent, _)| rng.u32(..100) < percent).map(|(_, flag)| flag);
+    let flags = drawn.chain(without_profile.then_some("-Xcomp")).map(String::from).collect();
+    Reproducer { flags, ..plain.clone() }.with_seed(rng.u32(1..1 << 31))
+}
+
+fn attempt(session: &mut Session, seed: u64, reproducer: Reproducer) -> Option<Failure> {
+    let outcome = catch_unwind(AssertUnwindSafe(|| {
+        session.job(&reproducer).map_err(|mut refusals| refusals.remove(0))?.finding(None)
+    }));
+    let (title, detail) = match outcome {
+        Ok(Ok(finding)) => finding.map(|finding| (finding.title, finding.message))?,
+        Ok(Err(refusal)) => (format!("refused: {}", refusal.message), String::new()),
+        Err(payload) => {
+            let text = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref().copied());
+            ("panic".into(), text.unwrap_or_default().into())
+        }
+    };
+    Some(Failure { seed, reproducer, title, detail })
+}

@@ -1,0 +1,166 @@
+//! Writes a Java program from a seed. Its `test` method is rich in loops, arrays, allocation and exceptions, every
+//! loop ends, and `main` prints a digest of all that the calls returned, threw and stored.
+//!
+//! Each program draws its own weights for the kinds of statement and expression, so that some are all loops and
+//! others all objects. A uniform mix would seldom give a loop small enough to unroll.
+
+mod expressions;
+mod loops;
+mod statements;
+
+use fastrand::Rng;
+
+const FRAME: &str = include_str!("frame.java.txt");
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Type {
+    Int,
+    Long,
+    Byte,
+    Short,
+    Char,
+    Float,
+    Double,
+}
+
+impl Type {
+    const ALL: [Type; 7] = [Type::Int, Type::Long, Type::Byte, Type::Short, Type::Char, Type::Float, Type::Double];
+
+    fn name(self) -> &'static str {
+        ["int", "long", "byte", "short", "char", "float", "double"][self as usize]
+    }
+
+    fn is_integer(self) -> bool {
+        !matches!(self, Type::Float | Type::Double)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Role {
+    Value(Type),
+    /// An int that only its loop may change.
+    Counter,
+    Array(Type),
+    Object,
+}
+
+/// A form of statement or expression, and its weight in a program that uses it.
+type Form<T> = (u32, fn(&mut Generator) -> T);
+
+struct Generator {
+    rng: Rng,
+    /// Decides which forms this program uses.
+    taste: u64,
+    text: String,
+    indent: usize,
+    scope: Vec<(String, Role)>,
+    /// The labels of the loops around the current statement.
+    loops: Vec<String>,
+    names: u32,
+    statements_left: u32,
+    /// How much deeper the current expression may nest.
+    depth_left: u32,
+}
+
+pub fn class_name(seed: u64) -> String {
+    format!("Fuzz{seed}")
+}
+
+pub fn program(seed: u64) -> String {
+    let mut generator = Generator::new(seed);
+    generator.method_body();
+    let Generator { mut rng, text, .. } = generator;
+    let mut one_of = |choices: &[&'static str]| choices[rng.u32(..choices.len() as u32) as usize];
+    FRAME
+        .replace("$CLASS", &class_name(seed))
+        .replace("$BODY\n", &text)
+        .replace("$N", one_of(&["i % 20", "i % 20", "20", "i % 4", "12 + i % 9"]))
+        .replace("$FLAG", one_of(&["i % 2 == 0", "i % 7 != 0", "i % 3 == 0", "true", "false"]))
+        .replace("$SECOND", one_of(&["b", "b", "a", "i % 2 == 0 ? a : b", "i % 50 == 49 ? new int[5] : b"]))
+        .replace("$OBJECT", one_of(&["box", "box", "sub", "i % 3 == 0 ? sub : box", "i % 40 == 39 ? null : box"]))
+}
+
+impl Generator {
+    fn new(seed: u64) -> Generator {
+        let mut rng = Rng::with_seed(seed);
+        let (taste, statements_left) = (rng.u64(..), rng.u32(3..24));
+        let scope = [("a", Role::Array(Type::Int)), ("b", Role::Array(Type::Int)), ("o", Role::Object)];
+        let scope = scope.map(|(name, role)| (name.to_owned(), role)).to_vec();
+        let (text, loops) = Default::default();
+        Generator { rng, taste, text, indent: 2, scope, loops, names: 0, statements_left, depth_left: 0 }
+    }
+
+    fn method_body(&mut self) {
+        self.line("int x = m;");
+        self.line("int y = 1;");
+        self.line("long z = w;");
+        let values = [("x", Type::Int), ("y", Type::Int), ("z", Type::Long)];
+        self.scope.extend(values.map(|(name, ty)| (name.to_owned(), Role::Value(ty))));
+        while self.statements_left > 0 {
+            if self.chance(60) { self.any_loop() } else { self.statement() }
+        }
+        let kept = self.scope.clone().into_iter().filter(|_| self.chance(80));
+        let digests = kept.filter_map(|(name, role)| match role {
+            Role::Value(_) | Role::Counter => Some(format!(" + (long) {name}")),
+            Role::Object if name != "o" => Some(format!(" + {name}.v")),
+            _ => None,
+        });
+        let digest: String = digests.collect();
+        self.line(&format!("return x{digest};"));
+    }
+
+    fn chance(&mut self, percent: u32) -> bool {
+        self.rng.u32(..100) < percent
+    }
+
+    fn pick<T: Clone>(&mut self, choices: &[T]) -> T {
+        choices[self.rng.u32(..choices.len() as u32) as usize].clone()
+    }
+
+    /// One of the first `staple` forms, or of the others that this program has a taste for.
+    fn choose<T>(&mut self, staple: usize, forms: &[Form<T>]) -> T {
+        let mut taste = Rng::with_seed(self.taste ^ forms.len() as u64);
+        let liked: Vec<&Form<T>> = (0..).zip(forms).filter(|&(at, _)| at < staple || taste.u8(..) < 90).map(|it| it.1).collect();
+        let mut ticket = self.rng.u32(..liked.iter().map(|form| form.0).sum::<u32>());
+        let is_drawn = |form: &&Form<T>| ticket.checked_sub(form.0).map(|rest| ticket = rest).is_none();
+        let (_, write) = liked.into_iter().find(is_drawn).unwrap_or(&forms[0]);
+        write(self)
+    }
+
+    /// Mostly int, and a few other types that this program has a taste for.
+    fn any_type(&mut self) -> Type {
+        let ty = self.pick(&Type::ALL);
+        if self.taste >> (ty as u32) & 1 == 1 && self.chance(70) { ty } else { Type::Int }
+    }
+
+    /// A variable in scope, the latest being the likeliest.
+    fn variable(&mut self, role: Role) -> Option<String> {
+        let names: Vec<String> = self.scope.iter().filter(|it| it.1 == role).map(|it| it.0.clone()).collect();
+        let latest = names.last()?.clone();
+        Some(if self.chance(if role == Role::Counter { 65 } else { 25 }) { latest } else { self.pick(&names) })
+    }
+
+    fn fresh(&mut self, prefix: &str) -> String {
+        self.names += 1;
+        format!("{prefix}{}", self.names)
+    }
+
+    fn line(&mut self, line: &str) {
+        self.text.extend(["    ".repeat(self.indent).as_str(), line, "\n"]);
+    }
+
+    /// `opening {`, and then an indented scope. The caller closes the brace.
+    fn open(&mut self, opening: &str, inside: impl FnOnce(&mut Self)) {
+        let known = self.scope.len();
+        self.line(&format!("{opening} {{"));
+        self.indent += 1;
+        inside(self);
+        self.indent -= 1;
+        self.scope.truncate(known);
+    }
+
+    fn block(&mut self, opening: &str, inside: impl FnOnce(&mut Self)) {
+        self.open(opening, inside);
+        self.line("}");
+    }
+}

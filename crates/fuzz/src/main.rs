@@ -1,0 +1,107 @@
+//! The long runs, behind `cargo xtask fuzz`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::process::ExitCode;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::{fs, io, thread};
+
+use clap::{Parser, ValueEnum};
+use tidepool_fuzz::{Failure, Tally, check_against_jdk, check_compilers, class_name, program};
+
+/// Programs for each run of `javac`.
+const BATCH: u64 = 250;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Task {
+    /// Compile each program under random flags, and run the results against the interpreter
+    Compilers,
+    /// Compare what the interpreter prints with what `java` prints
+    Java,
+    /// Print the first program
+    Show,
+}
+
+#[derive(Parser)]
+#[command(about = "Tests Tidepool on generated Java programs")]
+struct Options {
+    task: Task,
+    /// The seed of the first program
+    #[arg(long, default_value_t = 1)]
+    from: u64,
+    /// How many programs
+    #[arg(long, default_value_t = 2000)]
+    programs: u64,
+    /// C2 compilations of each program
+    #[arg(long, default_value_t = 12)]
+    rounds: u32,
+    /// How many failures of each kind to shrink
+    #[arg(long, default_value_t = 1)]
+    reduce: usize,
+    /// Threads [default: one for each core]
+    #[arg(long)]
+    jobs: Option<usize>,
+    /// Where failing programs are saved
+    #[arg(long, default_value = "target/fuzz")]
+    out: PathBuf,
+}
+
+fn main() -> io::Result<ExitCode> {
+    let options = Options::parse();
+    if options.task == Task::Show {
+        print!("{}", program(options.from));
+        return Ok(ExitCode::SUCCESS);
+    }
+    let Tally { programs, compilations, failures } = run(&options)?;
+    println!("{programs} programs, {compilations} compilations, {} failures", failures.len());
+    let status = if failures.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    report(failures, &options)?;
+    Ok(status)
+}
+
+fn run(options: &Options) -> io::Result<Tally> {
+    let (next, end) = (AtomicU64::new(options.from), options.from + options.programs);
+    let batch = if options.task == Task::Java { BATCH } else { 1 };
+    let work = || {
+        let mut tally = Tally::default();
+        loop {
+            let first = next.fetch_add(batch, Ordering::Relaxed);
+            tally.add(match options.task {
+                _ if first >= end => return io::Result::Ok(tally),
+                Task::Java => check_against_jdk(first..end.min(first + batch), &options.out.join(format!("jdk{first}")))?,
+                _ => check_compilers(first, options.rounds),
+            });
+        }
+    };
+    let jobs = options.jobs.map_or_else(|| thread::available_parallelism().map(usize::from), Ok)?;
+    thread::scope(|scope| {
+        let workers: Vec<_> = (0..jobs).map(|_| scope.spawn(work)).collect();
+        let mut total = Tally::default();
+        for worker in workers {
+            total.add(worker.join().map_err(|_| io::Error::other("a worker panicked"))??);
+        }
+        Ok(total)
+    })
+}
+
+/// Saves each failing program, and lists them by kind, the shortest first.
+fn report(failures: Vec<Failure>, options: &Options) -> io::Result<()> {
+    let mut kinds: BTreeMap<String, Vec<Failure>> = BTreeMap::new();
+    for failure in failures {
+        kinds.entry(failure.title.clone()).or_default().push(failure);
+    }
+    for (title, mut failures) in kinds {
+        println!("\n{} x {title}", failures.len());
+        failures.sort_by_key(|failure| (failure.reproducer.source.len(), failure.seed));
+        for (at, failure) in failures.into_iter().enumerate() {
+            let shrinks = at < options.reduce && options.task == Task::Compilers;
+            let failure = if shrinks { failure.reduced() } else { failure };
+            let folder = options.out.join(failure.reproducer.vm.id());
+            let path = folder.join(format!("{}.java", class_name(failure.seed)));
+            fs::create_dir_all(folder)?;
+            fs::write(&path, &failure.reproducer.source)?;
+            println!("  {} {}\n    {}", path.display(), failure.options(), failure.detail.replace('\n', " "));
+        }
+    }
+    Ok(())
+}

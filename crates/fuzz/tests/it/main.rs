@@ -1,0 +1,31 @@
+//! The short runs. `cargo xtask fuzz` makes the long ones.
+
+use std::path::Path;
+
+use tidepool_fuzz::{Tally, check_against_jdk, check_compilers, program};
+
+fn assert_no_failures(tally: &Tally) {
+    let lines = tally.failures.iter().map(|it| format!("seed {} {}: {} {}", it.seed, it.options(), it.title, it.detail));
+    assert_eq!(lines.collect::<Vec<_>>(), Vec::<String>::new());
+}
+
+#[test]
+fn a_seed_names_one_program() {
+    assert_eq!(program(7), program(7));
+    assert_ne!(program(7).replace("Fuzz7", "Fuzz8"), program(8));
+}
+
+#[test]
+fn the_interpreter_prints_what_java_prints() {
+    let tally = check_against_jdk(1..41, &Path::new(env!("CARGO_TARGET_TMPDIR")).join("fuzz-jdk")).unwrap();
+    assert_no_failures(&tally);
+    assert_eq!(tally.programs, 40);
+}
+
+#[test]
+fn both_compilers_agree_with_the_interpreter() {
+    let mut tally = Tally::default();
+    (1..=40).for_each(|seed| tally.add(check_compilers(seed, 4)));
+    assert_no_failures(&tally);
+    assert_eq!(tally.compilations, 40 * 5);
+}

@@ -40,7 +40,10 @@ fn outputs_of_jdk(seeds: Range<u64>, scratch: &Path) -> io::Result<Vec<String>> 
         fs::write(scratch.join(format!("{class}.java")), program(seed))?;
         calls += &format!("{class}.main(args); System.out.print(\"{SEPARATOR}\");\n");
     }
-    fs::write(scratch.join("Driver.java"), format!("class Driver {{ public static void main(String[] args) {{\n{calls}}} }}"))?;
+    fs::write(
+        scratch.join("Driver.java"),
+        format!("class Driver {{ public static void main(String[] args) {{\n{calls}}} }}"),
+    )?;
     run(scratch, "javac", &["-J-XX:TieredStopAtLevel=1", "-nowarn", "Driver.java"])?;
     // The real JIT compilers have bugs too, and would add nothing to runs this short.
     let output = run(scratch, "java", &["-Xint", "-cp", ".", "Driver"])?;
@@ -49,7 +52,8 @@ fn outputs_of_jdk(seeds: Range<u64>, scratch: &Path) -> io::Result<Vec<String>> 
 
 fn run(directory: &Path, tool: &str, arguments: &[&str]) -> io::Result<String> {
     let output = Command::new(tool).args(arguments).current_dir(directory).output();
-    let output = output.map_err(|error| io::Error::other(format!("cannot run {tool}, which a JDK provides: {error}")))?;
+    let output =
+        output.map_err(|error| io::Error::other(format!("cannot run {tool}, which a JDK provides: {error}")))?;
     if !output.status.success() {
         return Err(io::Error::other(format!("{tool} failed:\n{}", String::from_utf8_lossy(&output.stderr))));
     }

@@ -68,7 +68,9 @@ fn run(options: &Options) -> io::Result<Tally> {
             let first = next.fetch_add(batch, Ordering::Relaxed);
             tally.add(match options.task {
                 _ if first >= end => return io::Result::Ok(tally),
-                Task::Java => check_against_jdk(first..end.min(first + batch), &options.out.join(format!("jdk{first}")))?,
+                Task::Java => {
+                    check_against_jdk(first..end.min(first + batch), &options.out.join(format!("jdk{first}")))?
+                }
                 _ => check_compilers(first, options.rounds),
             });
         }

@@ -15,6 +15,7 @@ usage: cargo xtask COMMAND
   dist                            make the site's archive and the single file in target/site/
   test [lint|rust|browser]...     run every check, or the named groups
   bench [NAME]...                 run every benchmark in tests/bench, or the named ones
+  fuzz [compilers|java] [OPTIONS] test on generated Java programs; without arguments, the long run of both
 
 --dev builds quickly and runs slowly.";
 
@@ -30,6 +31,8 @@ fn main() -> ExitCode {
         ["dist"] => dist(),
         ["test"] => test(&["lint", "rust", "browser"]),
         ["test", groups @ ..] => test(groups),
+        ["fuzz"] => fuzz(&["java"]).and(fuzz(&["compilers", "--programs", "8000"])),
+        ["fuzz", options @ ..] => fuzz(options),
         ["bench", names @ ..] => bench(names),
         _ => Err(USAGE.into()),
     };
@@ -92,6 +95,10 @@ fn browser_tests() -> Result {
     let files = shell::files("tests/browser", ".test.mjs")?;
     let files: Vec<&str> = files.iter().map(String::as_str).collect();
     run("node", &[&["--test", "--test-reporter=spec", "--test-concurrency=2"], &*files].concat())
+}
+
+fn fuzz(options: &[&str]) -> Result {
+    run("cargo", &[&["run", "--release", "--package", "tidepool-fuzz", "--"], options].concat())
 }
 
 fn bench(names: &[&str]) -> Result {

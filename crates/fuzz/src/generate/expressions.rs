@@ -37,7 +37,9 @@ impl Generator {
             _ if g.chance(6) => format!("({} ? {} : {})", g.test(), g.operand(ty), g.operand(ty)),
             Type::Int => g.int_operation(),
             Type::Long => g.integer_arithmetic(ty),
-            Type::Float | Type::Double => format!("({} {} {})", g.operand(ty), g.pick(&["+", "-", "*", "/"]), g.operand(ty)),
+            Type::Float | Type::Double => {
+                format!("({} {} {})", g.operand(ty), g.pick(&["+", "-", "*", "/"]), g.operand(ty))
+            }
             _ => g.converted(ty),
         })
     }
@@ -70,9 +72,15 @@ impl Generator {
     fn integer_arithmetic(&mut self, ty: Type) -> String {
         let left = self.operand(ty);
         match self.rng.u32(..20) {
-            0..=12 => format!("({left} {} {})", self.pick(&["+", "+", "+", "-", "-", "*", "&", "|", "^"]), self.operand(ty)),
+            0..=12 => {
+                format!("({left} {} {})", self.pick(&["+", "+", "+", "-", "-", "*", "&", "|", "^"]), self.operand(ty))
+            }
             13..=15 => {
-                let count = if self.chance(75) { self.pick(&[1, 2, 3, 8, 16, 24, 31, 32, 63]).to_string() } else { self.leaf(Type::Int) };
+                let count = if self.chance(75) {
+                    self.pick(&[1, 2, 3, 8, 16, 24, 31, 32, 63]).to_string()
+                } else {
+                    self.leaf(Type::Int)
+                };
                 format!("({left} {} {count})", self.pick(&["<<", ">>", ">>>"]))
             }
             16..=18 => format!("({left} {} {})", self.pick(&["/", "%"]), self.divisor(ty)),
@@ -116,7 +124,11 @@ impl Generator {
 
     /// A small int that no loop changes.
     pub(super) fn bound(&mut self) -> String {
-        if self.chance(50) { self.rng.u32(..20).to_string() } else { self.pick(&["n", "n", "m", "n + m", "n - 1"]).into() }
+        if self.chance(50) {
+            self.rng.u32(..20).to_string()
+        } else {
+            self.pick(&["n", "n", "m", "n + m", "n - 1"]).into()
+        }
     }
 
     /// Something of type `ty` that can be assigned to.
@@ -152,7 +164,9 @@ impl Generator {
                 (2, |g| format!("{} - {}", g.pick(&["n", "47", "a.length - 1"]), g.counter())),
                 (2, |g| format!("{} + {}", g.counter(), g.counter())),
                 (2, Generator::bound),
-                (3, |g| format!("{} & {}", g.variable(Role::Value(Type::Int)).unwrap_or_default(), g.pick(&[1, 3, 31]))),
+                (3, |g| {
+                    format!("{} & {}", g.variable(Role::Value(Type::Int)).unwrap_or_default(), g.pick(&[1, 3, 31]))
+                }),
             ],
         )
     }
@@ -185,7 +199,9 @@ impl Generator {
                     (2, |g| format!("({} & {}) == 0", g.operand(Type::Int), g.pick(&[1, 3, 7]))),
                     (2, |g| format!("{} == {}", g.operand(Type::Int), g.rng.u32(1000..1010))),
                     (2, |g| format!("{} instanceof Sub", g.object())),
-                    (2, |g| format!("{} {} {}", g.object(), g.pick(&["==", "!="]), g.pick(&["null", "kept", "o.next"]))),
+                    (2, |g| {
+                        format!("{} {} {}", g.object(), g.pick(&["==", "!="]), g.pick(&["null", "kept", "o.next"]))
+                    }),
                     (1, |g| format!("{} == {}", g.array(Type::Int), g.array(Type::Int))),
                 ],
             )

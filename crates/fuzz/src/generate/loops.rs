@@ -37,7 +37,11 @@ impl Generator {
     fn course(&mut self) -> Course {
         let counter = self.fresh("i");
         let stride = self.pick(&[1, 1, 1, 1, 1, 2, 3, 4, 7]);
-        let low = if self.chance(85) { self.pick(&["0", "0", "1", "2"]).into() } else { format!("m + {}", self.rng.u32(1..3)) };
+        let low = if self.chance(85) {
+            self.pick(&["0", "0", "1", "2"]).into()
+        } else {
+            format!("m + {}", self.rng.u32(1..3))
+        };
         let high = match (self.rng.u32(..10), self.loops.len()) {
             (0..=2, _) => self.rng.u32(1..6).to_string(),
             (3..=4, 0) => self.pick(&["a.length", "a.length - 3", "40"]).into(),
@@ -153,10 +157,12 @@ impl Generator {
     fn loop_at_end_of_range(&mut self) {
         let (k, trips) = (self.fresh("k"), format!("({} & 15)", self.bound()));
         let (stride, margin) = self.pick(&[(1, 0), (1, 0), (2, 1), (3, 2)]);
-        let (end, toward, away, relation) = self.pick(&[("Integer.MAX_VALUE", '+', '-', '<'), ("Integer.MIN_VALUE", '-', '+', '>')]);
+        let (end, toward, away, relation) =
+            self.pick(&[("Integer.MAX_VALUE", '+', '-', '<'), ("Integer.MIN_VALUE", '-', '+', '>')]);
         let relation = if stride == 1 && self.chance(40) { "!=".into() } else { relation.to_string() };
-        let opening =
-            format!("for (int {k} = {end} {away} {trips}; {k} {relation} {end} {away} {margin}; {k} {toward}= {stride})");
+        let opening = format!(
+            "for (int {k} = {end} {away} {trips}; {k} {relation} {end} {away} {margin}; {k} {toward}= {stride})"
+        );
         self.loop_over(&opening, &if toward == '+' { format!("{end} - {k}") } else { format!("{k} - {end}") });
     }
 
@@ -173,7 +179,8 @@ impl Generator {
         }
         let counter = self.fresh("i");
         let (from, advance) = self.pick(&[("0", "++"), ("n", "--")]);
-        let (opening, probe) = (format!("for (int {counter} = {from}; ; {counter}{advance})"), format!("y += a[{counter}];"));
+        let (opening, probe) =
+            (format!("for (int {counter} = {from}; ; {counter}{advance})"), format!("y += a[{counter}];"));
         self.open("try", |g| {
             g.open_loop(&opening, Some(&counter), |g| {
                 g.line(&probe);

@@ -120,7 +120,8 @@ impl Generator {
     /// One of the first `staple` forms, or of the others that this program has a taste for.
     fn choose<T>(&mut self, staple: usize, forms: &[Form<T>]) -> T {
         let mut taste = Rng::with_seed(self.taste ^ forms.len() as u64);
-        let liked: Vec<&Form<T>> = (0..).zip(forms).filter(|&(at, _)| at < staple || taste.u8(..) < 90).map(|it| it.1).collect();
+        let liked: Vec<&Form<T>> =
+            (0..).zip(forms).filter(|&(at, _)| at < staple || taste.u8(..) < 90).map(|it| it.1).collect();
         let mut ticket = self.rng.u32(..liked.iter().map(|form| form.0).sum::<u32>());
         let is_drawn = |form: &&Form<T>| ticket.checked_sub(form.0).map(|rest| ticket = rest).is_none();
         let (_, write) = liked.into_iter().find(is_drawn).unwrap_or(&forms[0]);

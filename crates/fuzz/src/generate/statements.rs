@@ -118,7 +118,13 @@ impl Generator {
 
     fn attempt(&mut self) {
         self.open("try", Generator::statements);
-        let classes = ["RuntimeException", "ArithmeticException", "ArrayIndexOutOfBoundsException", "NullPointerException", "Stop"];
+        let classes = [
+            "RuntimeException",
+            "ArithmeticException",
+            "ArrayIndexOutOfBoundsException",
+            "NullPointerException",
+            "Stop",
+        ];
         let is_caught = self.chance(85);
         if is_caught {
             let opening = format!("}} catch ({} {})", self.pick(&classes), self.fresh("e"));

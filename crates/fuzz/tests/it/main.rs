@@ -5,7 +5,8 @@ use std::path::Path;
 use tidepool_fuzz::{Tally, check_against_jdk, check_compilers, program};
 
 fn assert_no_failures(tally: &Tally) {
-    let lines = tally.failures.iter().map(|it| format!("seed {} {}: {} {}", it.seed, it.options(), it.title, it.detail));
+    let lines =
+        tally.failures.iter().map(|it| format!("seed {} {}: {} {}", it.seed, it.options(), it.title, it.detail));
     assert_eq!(lines.collect::<Vec<_>>(), Vec::<String>::new());
 }
 

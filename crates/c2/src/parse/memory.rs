@@ -1,0 +1,154 @@
+//! Loads, stores and barriers, with compressed oops and the Serial collector's card marks.
+
+use tidepool_bytecode::{KLASS_OFFSET, Program, Type};
+
+use super::state::Memory;
+use super::{Parser, labels};
+use crate::ir::slot::{ADDRESS, CALL_MEMORY, CONTROL};
+use crate::ir::{Access, Barrier, Cell, NONE, Node, Num, Op, Shape, Slice, SliceKey, TOP};
+use crate::types::{Nullness, Ptr, Target, Ty};
+
+const CARD_SHIFT: i64 = 9;
+const CARD_TABLE: u64 = 0x7f00_0000_0000;
+
+/// The type of a value in a local or on the stack, where the small integers are ints.
+pub fn on_stack(program: &Program, ty: Type) -> Ty {
+    if ty.kind() == Type::Int.kind() { Ty::INT } else { Ty::declared(program, ty) }
+}
+
+/// What a load or store reaches.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub object: Node,
+    pub address: Node,
+    pub ty: Type,
+    pub slice: Slice,
+    pub is_volatile: bool,
+}
+
+impl Parser<'_, '_> {
+    pub(super) fn all_memory(&mut self) -> Node {
+        self.state.memory.to_node(self.g)
+    }
+
+    pub(super) fn address_at(&mut self, object: Node, pointer: Node, offset: i64) -> Node {
+        if offset == 0 {
+            return pointer;
+        }
+        let offset = self.g.long(offset);
+        self.g.add_p(object, pointer, offset)
+    }
+
+    /// A cell whose offset counts from `pointer`, which is the object or an address in it.
+    pub(super) fn place(&mut self, object: Node, pointer: Node, cell: Cell) -> Place {
+        let address = self.address_at(object, pointer, cell.offset.into());
+        Place { object, address, ty: cell.ty, slice: self.g.slice_for(cell.slice), is_volatile: false }
+    }
+
+    pub(super) fn load(&mut self, place: Place, control: Node) -> Node {
+        let ty = Ty::declared(self.program, place.ty);
+        let shape = Op::Load(Access::of(place.ty)).typed(ty.map_ptr(|ptr| ptr.compressed(true))).on(place.slice);
+        let inputs = [control, self.state.memory.get(place.slice), place.address];
+        let mut value = self.g.make(Shape { ordered: place.is_volatile, ..shape }, &inputs);
+        if place.ty.is_reference() {
+            value = self.recode(Op::DecodeN, value);
+        }
+        self.g.enqueue(value);
+        value
+    }
+
+    /// Compresses or expands a pointer.
+    fn recode(&mut self, op: Op, pointer: Node) -> Node {
+        let ty = self.g.ty(pointer).map_ptr(|ptr| ptr.compressed(op == Op::EncodeP));
+        if ty.is_singleton() { self.g.con(ty) } else { self.g.unary(op.typed(ty), pointer) }
+    }
+
+    pub(super) fn store(&mut self, place: Place, value: Node) -> Node {
+        let stored = match place.ty {
+            Type::Boolean => self.narrow(value, Type::Boolean),
+            ty if ty.is_reference() => self.recode(Op::EncodeP, value),
+            _ => value,
+        };
+        let shape = Shape { ordered: place.is_volatile, ..Op::Store(Access::of(place.ty).stored()).into() };
+        let store = self.write(shape.on(place.slice), place.address, stored);
+        let is_new = self.newest_object == (place.object, self.state.control);
+        if place.ty.is_reference() && !self.g.ty(value).is_null() && !is_new {
+            let is_element = matches!(self.g.slice_key(place.slice), Some(SliceKey::Element(_) | SliceKey::FlatElement));
+            self.g.step(&labels::BYTECODE, store, store);
+            self.mark_card(if is_element { place.address } else { place.object });
+        }
+        store
+    }
+
+    fn write(&mut self, shape: Shape, address: Node, value: Node) -> Node {
+        let before = self.state.memory.get(shape.slice);
+        let store = self.g.make(shape, &[self.state.control, before, address, value]);
+        // A store of a value that cannot exist lies on a path that will fold away.
+        if store != TOP {
+            self.state.memory.set(shape.slice, store);
+        }
+        if self.g.input(before, ADDRESS) == address {
+            self.g.enqueue(store);
+        }
+        store
+    }
+
+    fn mark_card(&mut self, pointer: Node) {
+        let bits = self.g.make(Op::CastP2X, &[self.state.control, pointer]);
+        let card = self.g.binary_with(Op::URShift(Num::Long), bits, CARD_SHIFT);
+        let table = self.g.con(Ptr::to(Target::Raw(Some(CARD_TABLE)), Nullness::NotNull).into());
+        let (address, dirty) = (self.g.add_p(TOP, table, card), self.g.int(0));
+        let mark = self.write(Shape::from(Op::Store(Access::Byte)).on(Slice::RAW), address, dirty);
+        self.explain(&labels::CARD_MARK, mark, |_| "The store may make an old object point to a young one.".into());
+    }
+
+    pub(super) fn load_cells(&mut self, object: Node, pointer: Node, cells: &[Cell]) -> Vec<Node> {
+        let load = |&cell: &Cell| {
+            let place = self.place(object, pointer, cell);
+            self.load(place, NONE)
+        };
+        cells.iter().map(load).collect()
+    }
+
+    pub(super) fn store_cells(&mut self, object: Node, pointer: Node, cells: &[Cell], values: &[Node]) {
+        for (&cell, &value) in cells.iter().zip(values) {
+            let place = self.place(object, pointer, cell);
+            self.store(place, value);
+        }
+    }
+
+    /// A load of what never changes, which no store can be in the way of.
+    pub(super) fn load_immutable(&mut self, shape: Shape, key: SliceKey, holder: Node, offset: u32) -> Node {
+        let (address, slice) = (self.address_at(holder, holder, offset.into()), self.g.slice_for(key));
+        self.g.make(shape.on(slice), &[NONE, self.g.immutable_memory(), address])
+    }
+
+    /// The class of an object that is not null.
+    pub(super) fn load_klass(&mut self, object: Node) -> Node {
+        let Some((class, exact)) = self.class_of(object) else { return TOP };
+        if exact {
+            return self.g.con(Ptr::klass(class).into());
+        }
+        let load = Op::Load(Access::NarrowKlass).typed(Ptr::klass_below(self.program, class).compressed(true).into());
+        let klass = self.load_immutable(load, SliceKey::Klass, object, KLASS_OFFSET);
+        self.recode(Op::DecodeNKlass, klass)
+    }
+
+    /// `precedent` is the access or the object that the barrier is for, if any.
+    pub(super) fn barrier(&mut self, kind: Barrier, precedent: Node, reason: &str) {
+        let mut inputs = vec![self.state.control, TOP, self.all_memory(), TOP, TOP];
+        inputs.extend(precedent.some());
+        let barrier = self.g.create(Op::MemBar(kind), &inputs);
+        self.state.control = self.project(barrier, CONTROL, Ty::Control);
+        self.state.memory = Memory::all_from(self.project(barrier, CALL_MEMORY, Ty::Memory));
+        self.explain(&labels::BARRIER, barrier, |_| reason.into());
+    }
+
+    /// Makes a call's memory projection the state of raw memory, which is all that the call writes.
+    pub(super) fn take_raw_memory(&mut self, call: Node, io_use: bool) -> Node {
+        let shape = Op::Proj(CALL_MEMORY as u32).typed(Ty::Memory).on(Slice::RAW);
+        let memory = self.g.make(Shape { io_use, ..shape }, &[call]);
+        self.state.memory.set(Slice::RAW, memory);
+        memory
+    }
+}

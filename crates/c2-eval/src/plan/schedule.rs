@@ -59,7 +59,7 @@ impl Scheduler<'_> {
         for slot in slots {
             let input = ir.input(node, slot);
             let is_value =
-                !matches!(ir.op(input), Op::None | Op::BoxLock(_) | Op::SafePointScalarObject) && input != TOP;
+                !matches!(ir.op(input), Op::None | Op::BoxLock(_) | Op::SafePointScalarObject(_)) && input != TOP;
             inputs[slot] = is_value.then(|| self.reg(value(input)));
         }
         self.plan.blocks[block].inputs = inputs;

@@ -86,13 +86,15 @@ pub struct Shape {
     pub ordered: bool,
     /// A projection of I/O or memory that only the exception path uses.
     pub io_use: bool,
+    /// A BoxLock whose locking was removed: deoptimization has to lock its object first.
+    pub eliminated: bool,
 }
 
 impl From<Op> for Shape {
     fn from(op: Op) -> Shape {
         let own = Ty::implied_by(op);
-        let (dependency, range_check, ordered, io_use) = Default::default();
-        Shape { op, own, slice: Slice::BOTTOM, dependency, range_check, ordered, io_use }
+        let (dependency, range_check, ordered, io_use, eliminated) = Default::default();
+        Shape { op, own, slice: Slice::BOTTOM, dependency, range_check, ordered, io_use, eliminated }
     }
 }
 

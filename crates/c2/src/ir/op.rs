@@ -188,7 +188,11 @@ pub enum Op {
     Allocate,
     AllocateArray,
     Initialize,
-    SafePointScalarObject,
+    /// The slot of its safepoint from which the object's values are listed, in the order of `Cell::of_object`. Its own
+    /// type gives the class, and an array's length.
+    SafePointScalarObject(u32),
+    /// The fields of a value that has no object. Only the parser holds one.
+    InlineType,
     Lock,
     Unlock,
     BoxLock(u32),

@@ -66,7 +66,7 @@ impl Ir<'_> {
     /// Whether a data node must stay in the block of its control input.
     pub fn is_pinned(&self, node: Node) -> bool {
         match self.op(node) {
-            Op::Phi | Op::CreateEx | Op::SafePointScalarObject => true,
+            Op::Phi | Op::CreateEx | Op::SafePointScalarObject(_) => true,
             Op::Load(_) => self.shape(node).dependency == Dependency::Unconditional,
             op => op.is_proj() || self.is_cfg(node),
         }

@@ -145,7 +145,7 @@ impl Parser<'_, '_> {
         if profile.is_initialized(class) || program.is_subclass(program[self.g.method].class, class) {
             return Some(());
         }
-        let is_pending = |class| program[class].initializer.is_some() && !profile.is_initialized(class);
+        let is_pending = |class: ClassId| program[class].initializer.is_some() && !profile.is_initialized(class);
         let is_warm = profile.method(self.g.method).is_some_and(|method| method.is_mature());
         if is_warm && !program[class].is_library || program.ancestors(class).any(is_pending) {
             return self.trap(TrapReason::Uninitialized, TrapAction::Reinterpret);

@@ -9,7 +9,7 @@ use crate::cell::{Cell, Flaw, fault, split};
 use crate::memory::Version;
 use crate::plan::{Block, Instruction};
 
-fn width(access: ir::Access) -> Access {
+pub(super) fn width(access: ir::Access) -> Access {
     match access {
         ir::Access::Byte => Access::I8,
         ir::Access::UnsignedByte => Access::U8,

@@ -2,9 +2,9 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use tidepool_bytecode::{Arith, Kind, MethodId, Type};
+use tidepool_bytecode::{Arith, Implicit, Kind, MethodId, Type};
 use tidepool_c2::ir::slot::{ALLOC_KLASS, ALLOC_LENGTH, ARGUMENTS};
-use tidepool_c2::ir::{Callee, Ir, Node, Op};
+use tidepool_c2::ir::{Callee, Ir, Node, Op, runtime};
 use tidepool_interp::{Abort, Completion, Ref, Stop, Value, arith};
 
 use super::Activation;
@@ -44,6 +44,12 @@ impl<'a> Activation<'a, '_> {
         self.settle(block)?;
         let completion = match self.ir.call(block.node).map_or(Callee::None, |call| call.callee) {
             Callee::Trap(..) => return self.deoptimize(block, None).map(Break),
+            // A virtual call has no null check of its own: reading the receiver's class faults.
+            Callee::Method(_)
+                if self.ir.op(block.node) == Op::CallDynamicJava && self.input(block, ARGUMENTS)? == 0 =>
+            {
+                Err(self.vm.raise(Implicit::Null, None))
+            }
             Callee::Method(method) => {
                 let (target, args) = self.arguments(block, method)?;
                 if leaves_graph(self.ir, block.node) {
@@ -77,13 +83,12 @@ impl<'a> Activation<'a, '_> {
 
     fn runtime(&mut self, block: &Block, name: &str) -> Completion {
         match name {
-            "frem" | "drem" => {
-                let kind = if name == "frem" { Kind::Float } else { Kind::Double };
+            runtime::FLOAT_REMAINDER | runtime::DOUBLE_REMAINDER => {
+                let kind = if name == runtime::FLOAT_REMAINDER { Kind::Float } else { Kind::Double };
                 let (a, b) = (self.input(block, ARGUMENTS)?, self.input(block, ARGUMENTS + usize::from(kind.slots()))?);
                 Ok(arith::binary(kind, Arith::Rem, a, b).map(|bits| Value::from_bits(kind, bits)))
             }
-            _ if name.contains("rethrow") => Err(Abort::Throw(self.object(block, ARGUMENTS)?)),
-            _ if name.contains("multianewarray") => {
+            _ if runtime::MULTI_ARRAY.contains(&name) => {
                 let end = self.ir.call(block.node).map_or(0, |call| call.state_from as usize);
                 let lengths = (ARGUMENTS + 1..end).map(|slot| Ok(self.input(block, slot)? as i32));
                 let lengths = lengths.collect::<Result<Vec<_>, Abort>>()?;

@@ -1,8 +1,12 @@
 //! From a node's JVM state back to interpreter frames.
 
+use std::collections::btree_map::{BTreeMap, Entry};
+
+use tidepool_c2::ir::{Access, Cell, Node, Op};
 use tidepool_interp::{Abort, Completion, DeoptFrame, Ref, Value};
 
 use super::Activation;
+use super::access::width;
 use crate::cell::broken;
 use crate::plan::Block;
 
@@ -13,15 +17,23 @@ impl Activation<'_, '_> {
         let call = ir
             .call(block.node)
             .ok_or_else(|| broken(format!("{} has no JVM state", ir.title(block.node)), block.node))?;
+        let rebuilt = self.rebuild_objects(block)?;
         let mut slot = call.state_from as usize;
         let mut frames = Vec::new();
         for (depth, frame) in (1..).zip(&call.frames) {
             let mut take = |count: u32| {
                 slot += count as usize;
-                (slot - count as usize..slot).map(|slot| self.state_value(block, slot)).collect::<Result<Vec<_>, _>>()
+                let values = (slot - count as usize..slot).map(|slot| self.state_value(block, slot, &rebuilt));
+                values.collect::<Result<Vec<_>, _>>()
             };
             let (locals, stack, monitors) = (take(frame.locals)?, take(frame.stack)?, take(2 * frame.monitors)?);
-            let monitors = monitors.chunks(2).map(|pair| Ref::from_bits(pair[1].map_or(0, Value::bits))).collect();
+            let monitors: Vec<_> =
+                monitors.chunks(2).map(|pair| Ref::from_bits(pair[1].map_or(0, Value::bits))).collect();
+            for (&object, box_slot) in monitors.iter().zip((slot - 2 * monitors.len()..).step_by(2)) {
+                if ir.shape(ir.input(block.node, box_slot)).eliminated && self.vm.heap().contains(object) {
+                    self.vm.lock(object)?;
+                }
+            }
             let is_done = depth == call.frames.len() && !frame.reexecute && exception.is_none();
             frames.push(DeoptFrame {
                 method: frame.method,
@@ -34,8 +46,36 @@ impl Activation<'_, '_> {
         self.vm.resume(&frames, exception)
     }
 
+    /// Allocates what each SafePointScalarObject describes. They may refer to each other, so all are filled afterwards.
+    fn rebuild_objects(&mut self, block: &Block) -> Result<BTreeMap<Node, Ref>, Abort> {
+        let ir = self.ir;
+        let mut rebuilt = BTreeMap::new();
+        let mut contents = Vec::new();
+        for &node in ir.inputs(block.node) {
+            let (Op::SafePointScalarObject(first), Some(described)) = (ir.op(node), ir.own(node).object()) else {
+                continue;
+            };
+            if let Entry::Vacant(entry) = rebuilt.entry(node) {
+                let object = *entry.insert(match described.class.class() {
+                    Some(class) => self.vm.new_object(class)?,
+                    None => self.vm.new_array(described.class, described.length.0)?,
+                });
+                let cells = Cell::of_object(ir.program, described.class, described.length.0 as u32);
+                contents.extend(cells.into_iter().zip(first as usize..).map(|(cell, slot)| (object, cell, slot)));
+            }
+        }
+        for (object, cell, slot) in contents {
+            let bits = self.state_value(block, slot, &rebuilt)?.map_or(0, Value::bits);
+            self.vm.heap_mut().store(object.address() + cell.offset as usize, width(Access::of(cell.ty)), bits);
+        }
+        Ok(rebuilt)
+    }
+
     /// The interpreter's slots have no type, so any value can travel as a long.
-    fn state_value(&self, block: &Block, slot: usize) -> Result<Option<Value>, Abort> {
+    fn state_value(&self, block: &Block, slot: usize, rebuilt: &BTreeMap<Node, Ref>) -> Result<Option<Value>, Abort> {
+        if let Some(object) = rebuilt.get(&self.ir.input(block.node, slot)) {
+            return Ok(Some(Value::Long(object.bits() as i64)));
+        }
         let is_live = block.inputs.get(slot).is_some_and(Option::is_some);
         is_live.then(|| Ok(Value::Long(self.input(block, slot)? as i64))).transpose()
     }

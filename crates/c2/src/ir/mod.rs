@@ -12,6 +12,7 @@ mod loop_info;
 mod node;
 mod op;
 mod query;
+pub mod runtime;
 mod site;
 mod slice;
 pub mod slot;

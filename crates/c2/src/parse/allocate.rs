@@ -5,6 +5,7 @@ use tidepool_bytecode::{ARRAY_BASE_OFFSET, ClassId, Type};
 use super::safepoints::Resume;
 use super::state::Memory;
 use super::{Parser, labels};
+use crate::ir::runtime::MULTI_ARRAY;
 use crate::ir::slot::{ARGUMENTS, CALL_MEMORY, CONTROL, IO};
 use crate::ir::{
     Branch, Callee, Cast, Cell, Compare, NONE, Node, Num, Op, Shape, Slice, SliceKey, TOP, Test, TrapAction, TrapReason,
@@ -18,8 +19,6 @@ const MAX_LENGTH: i32 = i32::MAX - 2;
 const TRACKED_BYTES: u32 = 400;
 /// The most arrays that one `multianewarray` allocates inline.
 const EXPAND_LIMIT: i64 = 6;
-const MULTI_ARRAY_STUBS: [&str; 5] =
-    ["_multianewarray2_Java", "_multianewarray3_Java", "_multianewarray4_Java", "_multianewarray5_Java", "_multianewarrayN_Java"];
 
 /// What happens when an allocation fails.
 #[derive(Clone, Copy)]
@@ -50,7 +49,8 @@ impl Parser<'_, '_> {
 
     pub(super) fn parse_new_array(&mut self, ty: Type) -> Option<()> {
         let lengths = self.pop_operands();
-        let array = if self.can_expand(&lengths) { self.new_arrays(ty, &lengths) } else { self.call_for_arrays(ty, &lengths) };
+        let array =
+            if self.can_expand(&lengths) { self.new_arrays(ty, &lengths) } else { self.call_for_arrays(ty, &lengths) };
         self.push(array, 1);
         Some(())
     }
@@ -78,7 +78,7 @@ impl Parser<'_, '_> {
     fn call_for_arrays(&mut self, ty: Type, lengths: &[Node]) -> Node {
         let (klass, memory) = (self.g.con(Ptr::klass(ty).into()), self.all_memory());
         let inputs = [&[self.state.control, TOP, memory, self.frame_pointer, TOP, klass], lengths].concat();
-        let callee = Callee::Runtime(MULTI_ARRAY_STUBS[(lengths.len() - 2).min(4)]);
+        let callee = Callee::Runtime(MULTI_ARRAY[(lengths.len() - 2).min(4)]);
         let call = self.with_state(Op::CallStaticJava, callee, inputs, Resume::After);
         self.state.control = self.project(call, CONTROL, Ty::Control);
         self.take_raw_memory(call, false);
@@ -113,7 +113,8 @@ impl Parser<'_, '_> {
         let longest = self.g.int(MAX_LENGTH);
         let is_valid = self.g.compare(Compare::Unsigned, Test::Le, length, longest);
         let (ty, slices) = (self.array_type(element.array(), length), [SliceKey::of_element(element)]);
-        let array = self.allocate(Op::AllocateArray, [size, klass, slow, length, is_valid], ty, &slices, OnFailure::Throw);
+        let array =
+            self.allocate(Op::AllocateArray, [size, klass, slow, length, is_valid], ty, &slices, OnFailure::Throw);
         if !self.g.is_con(length) && self.state.values.iter().any(|held| held == length) {
             let legal = self.array_length(array);
             self.improve(length, legal);
@@ -135,7 +136,8 @@ impl Parser<'_, '_> {
     fn array_bytes(&mut self, elements: Node, shift: u32) -> Node {
         let rounding = if shift < 3 { 7 } else { 0 };
         let header = self.g.long(i64::from(ARRAY_BASE_OFFSET) + rounding);
-        let body = if shift == 0 { elements } else { self.g.binary_with(Op::LShift(Num::Long), elements, shift.into()) };
+        let body =
+            if shift == 0 { elements } else { self.g.binary_with(Op::LShift(Num::Long), elements, shift.into()) };
         let size = self.g.binary(Op::Add(Num::Long), header, body);
         if rounding == 0 { size } else { self.g.binary_with(Op::And(Num::Long), size, !rounding) }
     }
@@ -157,7 +159,9 @@ impl Parser<'_, '_> {
         self.initialize(address, fresh, slices);
         let object = self.g.make(Op::Cast(Cast::CheckPP).typed(ty.into()), &[self.state.control, address]);
         self.newest_object = (object, self.state.control);
-        self.explain(&labels::ALLOCATE, allocation, |g| format!("{} is a new {}.", g.title(object), Ty::from(ty).text(g.program)));
+        self.explain(&labels::ALLOCATE, allocation, |g| {
+            format!("{} is a new {}.", g.title(object), Ty::from(ty).text(g.program))
+        });
         object
     }
 

@@ -3,6 +3,7 @@
 use tidepool_bytecode::{Arith, Compare, Kind, Op as Bytecode, Type};
 
 use super::Parser;
+use crate::ir::runtime::{DOUBLE_REMAINDER, FLOAT_REMAINDER};
 use crate::ir::slot::{ARGUMENTS, CONTROL};
 use crate::ir::{CallInfo, Callee, NONE, Node, Num, Op, TOP};
 use crate::types::Ty;
@@ -39,7 +40,9 @@ impl Parser<'_, '_> {
         };
         let result = match operation == Arith::Rem && !num.is_integer() {
             true => self.floating_remainder(num, &operands),
-            false => self.g.make(op(num), &[if divides { self.state.control } else { NONE }, operands[0], operands[width]]),
+            false => {
+                self.g.make(op(num), &[if divides { self.state.control } else { NONE }, operands[0], operands[width]])
+            }
         };
         self.push(result, kind.slots());
         Some(())
@@ -50,7 +53,7 @@ impl Parser<'_, '_> {
         let memory = self.all_memory();
         let inputs = [&[self.state.control, TOP, memory, self.frame_pointer, TOP], operands].concat();
         let call = self.g.create(Op::CallLeaf, &inputs);
-        let callee = Callee::Runtime(if num == Num::Float { "frem" } else { "drem" });
+        let callee = Callee::Runtime(if num == Num::Float { FLOAT_REMAINDER } else { DOUBLE_REMAINDER });
         self.g.set_call(call, CallInfo { callee, state_from: inputs.len() as u32, frames: Vec::new() });
         self.state.control = self.project(call, CONTROL, Ty::Control);
         self.project(call, ARGUMENTS, Ty::any(num))
@@ -58,7 +61,8 @@ impl Parser<'_, '_> {
 
     pub(super) fn parse_negation(&mut self, kind: Kind) {
         let (num, value) = (num_of(kind), self.pop_operands()[0]);
-        let result = if num.is_integer() { self.subtract_from_zero(num, value) } else { self.g.unary(Op::Neg(num), value) };
+        let result =
+            if num.is_integer() { self.subtract_from_zero(num, value) } else { self.g.unary(Op::Neg(num), value) };
         self.push(result, kind.slots());
     }
 

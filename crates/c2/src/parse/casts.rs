@@ -43,7 +43,9 @@ impl Parser<'_, '_> {
         match self.class_of(object) {
             Some((class, _)) if program.is_subtype(class, target) => Subtype::Always,
             Some((_, true)) => Subtype::Never,
-            Some((class, _)) if !names_interface(program, target) && !program.is_subtype(target, class) => Subtype::Never,
+            Some((class, _)) if !names_interface(program, target) && !program.is_subtype(target, class) => {
+                Subtype::Never
+            }
             _ => Subtype::Unknown,
         }
     }

@@ -18,7 +18,8 @@ impl Parser<'_, '_> {
 
     pub(super) fn zero_check(&mut self, divisor: Node, num: Num) -> Option<()> {
         let zero = self.g.integer(num, 0);
-        let condition = self.g.compare(if num == Num::Int { Compare::Int } else { Compare::Long }, Test::Ne, divisor, zero);
+        let condition =
+            self.g.compare(if num == Num::Int { Compare::Int } else { Compare::Long }, Test::Ne, divisor, zero);
         let (passed, failed) = self.fork(condition, self.pass_probability(Implicit::DivideByZero));
         self.explain(&labels::ZERO_CHECK, self.g.control(passed), |g| match failed {
             TOP => format!("{} is never zero, so it needs no test.", g.title(divisor)),
@@ -71,7 +72,8 @@ impl Parser<'_, '_> {
         let null = self.g.null();
         let condition = self.g.compare(Compare::Pointer, Test::Ne, object, null);
         let earlier = self.earlier_test(condition);
-        let (passed, failed) = if earlier.is_some() { (self.state.control, TOP) } else { self.fork(condition, probability) };
+        let (passed, failed) =
+            if earlier.is_some() { (self.state.control, TOP) } else { self.fork(condition, probability) };
         self.state.control = passed;
         let not_null = self.cast_not_null(object, earlier.unwrap_or(passed));
         self.explain(&labels::NULL_CHECK, not_null, |g| match earlier {

@@ -125,7 +125,11 @@ impl Parser<'_, '_> {
         let main = std::mem::take(&mut self.state);
         for group in self.group_by_class(thrown) {
             self.state = self.join(group).unwrap_or_default();
-            if self.live().and_then(|()| code.handlers_at(instruction).try_for_each(|it| self.try_handler(it))).is_some() {
+            if self
+                .live()
+                .and_then(|()| code.handlers_at(instruction).try_for_each(|it| self.try_handler(it)))
+                .is_some()
+            {
                 let uncaught = std::mem::take(&mut self.state);
                 self.pass_to_caller(uncaught);
             }

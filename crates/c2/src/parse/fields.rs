@@ -2,9 +2,9 @@
 
 use tidepool_bytecode::{ClassId, FieldId, StaticValue, Type};
 
+use super::Parser;
 use super::instruction::type_of_constant;
 use super::memory::Place;
-use super::Parser;
 use crate::ir::{Barrier, Cell, NONE, Node};
 use crate::types::{ObjectConstant, Ptr, Range, Ty};
 

@@ -36,7 +36,8 @@ impl Parser<'_, '_> {
             self.buffer_all_values();
         }
         let call_site = self.g.current_site;
-        let callee = Activation::new(self.g, &mut self.flows, method, call_site).map_err(|stop| self.g.fail(stop)).ok()?;
+        let callee =
+            Activation::new(self.g, &mut self.flows, method, call_site).map_err(|stop| self.g.fail(stop)).ok()?;
         let size = callee.code.size();
         self.g.because(|g| format!("{} ({size} bytes): {verdict}.", g.short_name(method)));
         self.g.remark(&labels::INLINE, NONE, NONE);

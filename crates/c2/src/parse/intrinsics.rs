@@ -17,7 +17,9 @@ impl Parser<'_, '_> {
         let result = match (class, method.name.as_str(), method.result) {
             ("java/lang/Math", "abs", _) => self.g.unary(Op::Abs(num), first()),
             ("java/lang/Math" | "java/lang/StrictMath", "sqrt", _) => self.g.unary(Op::Sqrt(num), first()),
-            ("java/lang/Math", name @ ("min" | "max"), Type::Int) => self.choose_int(first(), self.peek(0), name == "max"),
+            ("java/lang/Math", name @ ("min" | "max"), Type::Int) => {
+                self.choose_int(first(), self.peek(0), name == "max")
+            }
             _ => return false,
         };
         self.pop_operands();

@@ -28,7 +28,8 @@ impl Parser<'_, '_> {
     pub(super) fn lock_on_entry(&mut self) {
         let method = &self.program[self.active.method];
         if method.flags.is_synchronized() {
-            let object = if method.flags.is_static() { self.mirror_of(method.class) } else { self.state.values.locals[0] };
+            let object =
+                if method.flags.is_static() { self.mirror_of(method.class) } else { self.state.values.locals[0] };
             self.lock(object);
         }
     }
@@ -57,7 +58,8 @@ impl Parser<'_, '_> {
     fn unlock(&mut self) {
         let Some(Monitor { lock_box, object }) = self.state.values.monitors.pop() else { return };
         self.barrier(Barrier::ReleaseLock, NONE, "Accesses must stay above the Unlock.");
-        let inputs = [self.state.control, TOP, self.state.memory.get(Slice::RAW), self.frame_pointer, TOP, object, lock_box];
+        let inputs =
+            [self.state.control, TOP, self.state.memory.get(Slice::RAW), self.frame_pointer, TOP, object, lock_box];
         let unlock = self.g.create(Op::Unlock, &inputs);
         self.g.set_call(unlock, CallInfo { state_from: inputs.len() as u32, ..CallInfo::default() });
         self.state.control = self.project(unlock, CONTROL, Ty::Control);

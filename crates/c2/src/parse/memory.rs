@@ -73,7 +73,8 @@ impl Parser<'_, '_> {
         let store = self.write(shape.on(place.slice), place.address, stored);
         let is_new = self.newest_object == (place.object, self.state.control);
         if place.ty.is_reference() && !self.g.ty(value).is_null() && !is_new {
-            let is_element = matches!(self.g.slice_key(place.slice), Some(SliceKey::Element(_) | SliceKey::FlatElement));
+            let is_element =
+                matches!(self.g.slice_key(place.slice), Some(SliceKey::Element(_) | SliceKey::FlatElement));
             self.g.step(&labels::BYTECODE, store, store);
             self.mark_card(if is_element { place.address } else { place.object });
         }

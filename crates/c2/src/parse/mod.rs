@@ -108,7 +108,8 @@ impl<'a> Parser<'_, 'a> {
         let method = &self.program[self.active.method];
         let mut arguments = Vec::new();
         if !method.flags.is_static() {
-            arguments.push(parameter(ARGUMENTS, Ptr::declared(self.program, Type::Class(method.class)).not_null().into()));
+            arguments
+                .push(parameter(ARGUMENTS, Ptr::declared(self.program, Type::Class(method.class)).not_null().into()));
         }
         for &ty in &method.params {
             arguments.push(parameter(ARGUMENTS + arguments.len(), memory::on_stack(self.program, ty)));

@@ -32,7 +32,9 @@ fn why(reason: TrapReason) -> &'static str {
         TrapReason::ClassCheck | TrapReason::Bimorphic => "An object of another class is left to the interpreter.",
         TrapReason::Uninitialized => "The class is not initialized yet, and only the interpreter can do that.",
         TrapReason::UnstableIf => "Warm-up never came this way, so the path is not compiled.",
-        TrapReason::Predicate | TrapReason::ProfilePredicate => "Checks that are moved out of the loop will fail to here.",
+        TrapReason::Predicate | TrapReason::ProfilePredicate => {
+            "Checks that are moved out of the loop will fail to here."
+        }
         TrapReason::LoopLimitCheck => "A check that the loop's counter cannot overflow will fail to here.",
         _ => "Compiled code does not handle this case.",
     }

@@ -17,7 +17,8 @@ pub fn keeps_values_apart(program: &Program, method: MethodId) -> bool {
         _ => op.target().is_none(),
     };
     let code = program[method].code.as_ref().filter(|code| code.handlers.is_empty());
-    !program[method].flags.is_synchronized() && code.is_some_and(|code| code.instructions.iter().all(|it| is_plain(it.op)))
+    !program[method].flags.is_synchronized()
+        && code.is_some_and(|code| code.instructions.iter().all(|it| is_plain(it.op)))
 }
 
 impl Parser<'_, '_> {
@@ -78,7 +79,9 @@ impl Parser<'_, '_> {
             ty => vec![self.narrow(value, ty)],
         };
         match self.scalarized_class(holder) {
-            Some(class) => self.slots_of(class, field).zip(values).for_each(|(at, it)| self.g.set_input(holder, at, it)),
+            Some(class) => {
+                self.slots_of(class, field).zip(values).for_each(|(at, it)| self.g.set_input(holder, at, it))
+            }
             None => self.store_cells(holder, holder, &Cell::of_field(self.program, field), &values),
         }
         Some(())

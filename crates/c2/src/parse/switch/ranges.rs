@@ -91,7 +91,8 @@ pub fn take_frequent(ranges: &mut Vec<KeyRange>) -> Vec<KeyRange> {
     let (mut spent, mut undecided) = (1.0, 1.0);
     let mut taken = Vec::new();
     while ranges.len() > 1 {
-        let hottest = (0..ranges.len()).fold(0, |best, at| if ranges[at].count > ranges[best].count { at } else { best });
+        let hottest =
+            (0..ranges.len()).fold(0, |best, at| if ranges[at].count > ranges[best].count { at } else { best });
         let mut rest = ranges.clone();
         let range = rest.remove(hottest);
         if hottest > 0 && hottest < rest.len() {

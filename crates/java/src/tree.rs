@@ -118,6 +118,7 @@ pub enum ExprKind {
     /// `&&` if the flag is set, else `||`.
     Logical(bool, Vec<Expr>),
     Concat(Vec<Expr>),
+    /// Its primitive branches are not converted yet: javac converts each straight to the type that the context wants.
     Conditional(Box<[Expr; 3]>),
     Assign(Box<Expr>, Box<Expr>),
     /// Stores a value whose leftmost operand is [`ExprKind::Current`].
@@ -138,6 +139,7 @@ pub enum ExprKind {
     Append(Box<Expr>, Vec<Expr>),
     /// To the primitive type of this expression.
     Convert(Box<Expr>),
+    /// To the reference type of this expression, with a check unless that is a supertype.
     Cast(Box<Expr>),
     /// A generic value whose erased type may need a cast, depending on where it goes.
     Erased(Box<Expr>),
@@ -157,7 +159,6 @@ pub struct Operation {
     pub operator: Arith,
     pub ty: Type,
     pub operand: Expr,
-    pub at: u32,
 }
 
 #[derive(Clone, Debug)]

@@ -172,7 +172,7 @@ impl Checker<'_> {
         }
         if let Some(array) = array {
             self.thrown.truncate(thrown);
-            return Ok(call.wrap(ExprKind::Cast, array));
+            return Ok(self.retyped(call, array));
         }
         Ok(self.retyped(call, result))
     }

@@ -28,15 +28,7 @@ pub fn convert_primitive(expr: Expr, to: Type) -> Expr {
     match expr.constant() {
         _ if expr.ty.erased == to => expr,
         Some(value) => Expr { kind: ExprKind::Const(fold::convert(value, to)), ty: to.into(), ..expr },
-        None => match expr.kind {
-            // Like javac, convert in each branch.
-            ExprKind::Conditional(parts) => {
-                let [condition, then, otherwise] = *parts;
-                let parts = [condition, convert_primitive(then, to), convert_primitive(otherwise, to)];
-                Expr { kind: ExprKind::Conditional(Box::new(parts)), ty: to.into(), ..expr }
-            }
-            _ => expr.wrap(ExprKind::Convert, to),
-        },
+        None => expr.wrap(ExprKind::Convert, to),
     }
 }
 
@@ -108,6 +100,9 @@ impl Checker<'_> {
         match (is_allowed, &expr.kind) {
             (false, _) => self.incompatible(&expr, to),
             (_, ExprKind::Const(Constant::Null)) if to.erased != Type::OBJECT => Ok(expr.wrap(ExprKind::Cast, to)),
+            (_, ExprKind::Conditional(_)) if from.is_primitive() && to.is_primitive() => {
+                Ok(expr.wrap(ExprKind::Convert, to))
+            }
             _ => self.coerce(expr, to),
         }
     }
@@ -145,11 +140,10 @@ impl Checker<'_> {
 
     fn convert_reference(&self, expr: Expr, to: Ty) -> Expr {
         let expr = if let ExprKind::Erased(inner) = expr.kind { *inner } else { expr };
-        match expr.kind {
-            _ if !expr.ty.is_null() && !self.symbols.is_subtype(expr.ty.erased, to.erased) => {
-                expr.wrap(ExprKind::Cast, to)
-            }
-            _ => Expr { ty: to, ..expr },
+        if expr.ty.is_null() || expr.ty.erased == to.erased {
+            Expr { ty: to, ..expr }
+        } else {
+            expr.wrap(ExprKind::Cast, to)
         }
     }
 
@@ -160,6 +154,9 @@ impl Checker<'_> {
 
     /// Throws if a value is null, as javac does before it uses an explicit enclosing instance.
     pub(super) fn non_null(&mut self, value: Expr) -> Result<Expr> {
+        if matches!(value.kind, ExprKind::This(_) | ExprKind::New(_)) {
+            return Ok(value);
+        }
         let (span, ty) = (value.span, value.ty);
         let objects = self.symbols.known_class("java/util/Objects", span)?;
         let method = self.symbols.known_method(objects, "requireNonNull", &[Type::OBJECT], span)?;

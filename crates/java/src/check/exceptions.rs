@@ -91,7 +91,12 @@ impl Checker<'_> {
         }
         self.thrown.splice(start..start, uncaught);
         let end = self.thrown.len();
-        let finally = written.finally.as_ref().map(|block| self.block(block)).transpose()?;
+        let finally = written
+            .finally
+            .as_ref()
+            .filter(|block| !block.statements.is_empty())
+            .map(|block| self.block(block))
+            .transpose()?;
         if finally.as_ref().is_some_and(flow::ends_abruptly) {
             self.thrown.drain(start..end);
         }

@@ -17,7 +17,8 @@ impl Checker<'_> {
         self.symbols.depth += 1;
         let checked = self.dispatch(expr, expected);
         self.symbols.depth -= 1;
-        checked.map(|checked| Expr { span: expr.span, at: expr.without_parens().at, ..checked })
+        let at = |checked: &Expr| if let ExprKind::Call(_) = checked.kind { checked.at } else { expr.at };
+        checked.map(|checked| Expr { span: expr.span, at: at(&checked), ..checked })
     }
 
     fn dispatch(&mut self, expr: &ast::Expr, expected: Option<Ty>) -> Result<Expr> {

@@ -32,19 +32,16 @@ impl Checker<'_> {
         let (span, function) = (expr.span, self.function_type(expected, expr.span)?);
         let mut bound = None;
         let qualifier = match &expr.kind {
-            Syntax::MethodRef(qualifier, _) if !matches!(qualifier.kind, Syntax::Super(_)) => match self
-                .qualifier(qualifier)?
-            {
-                Qualifier::Value(receiver) => {
-                    let variable = self.symbols.temporary(receiver.ty);
-                    bound = Some((
-                        variable,
-                        if matches!(receiver.kind, ExprKind::This(_)) { receiver } else { self.non_null(receiver)? },
-                    ));
-                    Some(Qualifier::Value(self.local(variable, span)))
+            Syntax::MethodRef(qualifier, _) if !matches!(qualifier.kind, Syntax::Super(_)) => {
+                match self.qualifier(qualifier)? {
+                    Qualifier::Value(receiver) => {
+                        let variable = self.symbols.temporary(receiver.ty);
+                        bound = Some((variable, self.non_null(receiver)?));
+                        Some(Qualifier::Value(self.local(variable, span)))
+                    }
+                    other => Some(other),
                 }
-                other => Some(other),
-            },
+            }
             _ => None,
         };
         let index = self.symbols.lambdas.len();
@@ -61,8 +58,13 @@ impl Checker<'_> {
         values.extend(captures.variables.iter().map(|&variable| self.local(variable, span)));
         body.params.splice(0..0, captures.variables.into_iter().chain(bound.as_ref().map(|bound| bound.0)));
         values.extend(bound.map(|bound| bound.1));
-        let implementation = self.lambda_method(body, captures.this, function.result, span)?;
-        let factory = self.lambda_class(&function, implementation, &values, span)?;
+        let name = if let Syntax::Lambda(_) = expr.kind {
+            self.next_lambda_name()
+        } else {
+            format!("reference$${}", index + 1)
+        };
+        let implementation = self.lambda_method(name, body, captures.this, function.result, span)?;
+        let factory = self.lambda_class(index + 1, &function, implementation, &values, span)?;
         Ok((Expr::new(ExprKind::Lambda(factory, values), function.interface, span), returned))
     }
 
@@ -165,10 +167,14 @@ impl Checker<'_> {
         )
     }
 
-    fn lambda_method(&mut self, body: Body, uses_this: bool, result: Ty, span: Span) -> Result<MethodId> {
-        flow::check_body(self.symbols, self.class, &body, result.erased)?;
-        let name = format!("lambda${}${}", self.method_name, self.symbols[self.class].lambda_count);
+    fn next_lambda_name(&mut self) -> String {
         self.symbols[self.class].lambda_count += 1;
+        format!("lambda${}${}", self.method_name, self.symbols[self.class].lambda_count - 1)
+    }
+
+    fn lambda_method(&mut self, name: String, body: Body, uses_this: bool, result: Ty, span: Span) -> Result<MethodId> {
+        flow::check_body(self.symbols, self.class, &body, result.erased)?;
+
         let flags = Flags::PRIVATE | Flags::SYNTHETIC | if uses_this { Flags::default() } else { Flags::STATIC };
         let params = body.params.iter().map(|&param| self.symbols[param].ty).collect();
         let method = self.symbols.add_method(self.class, name.into(), flags, (params, result), span);
@@ -179,16 +185,13 @@ impl Checker<'_> {
     /// Makes the class that implements the interface, and returns its factory.
     fn lambda_class(
         &mut self,
+        number: usize,
         function: &Function,
         implementation: MethodId,
         captured: &[Expr],
         span: Span,
     ) -> Result<MethodId> {
-        let class = self.symbols.declare_synthetic(
-            self.class,
-            &format!("$$Lambda${}", self.symbols[self.class].lambda_count),
-            span,
-        )?;
+        let class = self.symbols.declare_synthetic(self.class, &format!("$$Lambda${number}"), span)?;
         self.symbols.add_supertype(class, function.interface.erased.into(), true, span)?;
         let types: Vec<_> = captured.iter().map(|value| value.ty).collect();
         let add_field = |(index, &ty)| {

@@ -8,7 +8,7 @@ mod creation;
 mod exceptions;
 mod expressions;
 mod flow;
-mod fold;
+pub mod fold;
 mod lambdas;
 mod members;
 mod names;

@@ -122,7 +122,7 @@ impl Checker<'_> {
         {
             return Ok(Expr::new(ExprKind::Const(value), ty, left.span));
         }
-        let operation = Operation { operator, ty, operand, at: at.start };
+        let operation = Operation { operator, ty, operand };
         if let ExprKind::Arith(_, operations) = &mut left.kind {
             operations.push(operation);
             return Ok(Expr { ty: ty.into(), ..left });
@@ -183,35 +183,37 @@ impl Checker<'_> {
     ) -> Result<Expr> {
         let condition = self.condition(condition)?;
         let mut branches = [self.value(then, expected)?, self.value(otherwise, expected)?];
-        let ty = self.unify(&mut branches.each_mut(), expected, condition.span)?;
+        let ty = self.common_type(&branches.each_mut(), expected, condition.span)?;
+        let mut converted: Vec<_> =
+            branches.iter_mut().filter(|it| !(it.ty.is_primitive() && self.is_widening(it.ty, ty))).collect();
+        self.assign_each(&mut converted, ty)?;
         let [then, otherwise] = branches;
         if condition.constant().is_some() && then.constant().is_some() && otherwise.constant().is_some() {
-            return Ok(if condition.is_true() { then } else { otherwise });
+            return self.coerce(if condition.is_true() { then } else { otherwise }, ty);
         }
         let span = condition.span;
         Ok(Expr::new(ExprKind::Conditional(Box::new([condition, then, otherwise])), ty, span))
     }
 
-    /// Converts the results of a conditional or a switch expression to one type, and returns it.
-    pub(super) fn unify(&mut self, results: &mut [&mut Expr], expected: Option<Ty>, span: Span) -> Result<Ty> {
-        let ty = match (self.common_primitive(results), expected) {
+    /// The type of a conditional or a switch expression with these results.
+    pub(super) fn common_type(&mut self, results: &[&mut Expr], expected: Option<Ty>, span: Span) -> Result<Ty> {
+        Ok(match (self.common_primitive(results), expected) {
             _ if results.iter().all(|it| it.ty.erased == results[0].ty.erased && !it.ty.is_null()) => results[0].ty,
             (Some(primitive), _) => primitive.into(),
             (None, Some(expected)) => expected,
             (None, None) => results.iter().try_fold(Ty::NULL, |common, result| {
                 self.boxed(result.ty, span).map(|ty| self.symbols.common_supertype(common, ty))
             })?,
-        };
-        self.assign_each(results, ty)
+        })
     }
 
-    pub(super) fn assign_each(&mut self, results: &mut [&mut Expr], ty: Ty) -> Result<Ty> {
+    pub(super) fn assign_each(&mut self, results: &mut [&mut Expr], ty: Ty) -> Result<()> {
         for result in results {
             let value = std::mem::replace(*result, Expr::null(Span::default()));
             **result =
                 if fits(&value, ty.erased) { convert_primitive(value, ty.erased) } else { self.assign(value, ty)? };
         }
-        Ok(ty)
+        Ok(())
     }
 
     fn common_primitive(&self, results: &[&mut Expr]) -> Option<Type> {

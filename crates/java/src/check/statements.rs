@@ -282,7 +282,7 @@ fn keeps_bindings(statement: &ast::Stmt) -> bool {
     let is_negation = |expr: &ast::Expr| matches!(expr.without_parens().kind, ast::ExprKind::Unary(ast::Unary::Not, _));
     match &statement.kind {
         Syntax::Variables(_) => true,
-        Syntax::If(arms, _) => match &arms[0].0.kind {
+        Syntax::If(arms, _) => match &arms[0].0.without_parens().kind {
             ast::ExprKind::Binary(first, rest) => is_negation(first) || rest.iter().any(|it| is_negation(&it.operand)),
             _ => is_negation(&arms[0].0),
         },

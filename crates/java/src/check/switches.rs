@@ -62,10 +62,8 @@ impl Checker<'_> {
         if results.is_empty() {
             return error(span, "the switch expression has no result");
         }
-        let ty = match expected {
-            Some(expected) => self.assign_each(&mut results, expected)?,
-            None => self.unify(&mut results, None, span)?,
-        };
+        let ty = expected.map_or_else(|| self.common_type(&results, None, span), Ok)?;
+        self.assign_each(&mut results, ty)?;
         let value = Expr::new(ExprKind::Switch(Rc::new(switch)), ty, span);
         Ok(if setup.is_empty() { value } else { value.wrap(|value| ExprKind::Let(setup.into(), value), ty) })
     }

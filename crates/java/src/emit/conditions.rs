@@ -63,11 +63,8 @@ impl<'t> Emitter<'_, 't> {
     pub(super) fn condition(&mut self, expr: &'t Expr) -> Result<Condition> {
         match &expr.kind {
             ExprKind::Const(_) => Ok(Condition::new(Test::Always(expr.is_true()))),
-            ExprKind::Not(inner) => {
-                self.mark(expr.at);
-                self.condition(inner).map(Condition::negate)
-            }
-            ExprKind::Compare(cond, left, right) => self.comparison(*cond, left, right, expr.at),
+            ExprKind::Not(inner) => self.condition(inner).map(Condition::negate),
+            ExprKind::Compare(cond, left, right) => self.comparison(*cond, left, right),
             ExprKind::Logical(is_and, operands) => self.logical(*is_and, operands),
             ExprKind::Conditional(parts) => self.conditional_condition(parts),
             ExprKind::Let(statements, value) => {
@@ -77,7 +74,7 @@ impl<'t> Emitter<'_, 't> {
         }
     }
 
-    fn comparison(&mut self, cond: Cond, left: &'t Expr, right: &'t Expr, _at: u32) -> Result<Condition> {
+    fn comparison(&mut self, cond: Cond, left: &'t Expr, right: &'t Expr) -> Result<Condition> {
         self.load(left)?;
         match right.kind {
             ExprKind::Const(Constant::Int(0)) => return Ok(Condition::new(Test::Branch(Op::If, cond))),

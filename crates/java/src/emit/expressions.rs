@@ -5,6 +5,7 @@ use tidepool_bytecode::{ClassId, Constant, InvokeKind, Kind, MethodId, Op, Type}
 use super::places::element_type;
 use super::{Emitter, kind_of, width};
 use crate::Span;
+use crate::check::fold;
 use crate::diagnostic::Result;
 use crate::tree::{Call, Expr, ExprKind, Operation};
 
@@ -52,7 +53,7 @@ impl<'t> Emitter<'_, 't> {
             ExprKind::Neg(operand) => self.unary(operand, Op::Neg(kind_of(ty)))?,
             ExprKind::Cast(operand) | ExprKind::Erased(operand) => self.cast(operand, ty)?,
             ExprKind::InstanceOf(operand, tested) => self.unary(operand, Op::InstanceOf(*tested))?,
-            ExprKind::Convert(operand) => self.load(operand).map(|()| self.convert(operand.ty.erased, ty))?,
+            ExprKind::Convert(operand) => self.load_as(operand, ty)?,
             ExprKind::NonNull(value, check) => self.non_null(value, *check)?,
             ExprKind::Call(call) => self.call(call, expr.at)?,
             ExprKind::New(call) => self.construct(call, true, expr)?,
@@ -64,7 +65,7 @@ impl<'t> Emitter<'_, 't> {
             ExprKind::Concat(parts) => {
                 self.new_builder(expr.span).and_then(|it| self.finish_builder(it, parts, expr.span))?
             }
-            ExprKind::Conditional(parts) => self.conditional(parts)?,
+            ExprKind::Conditional(parts) => self.conditional(parts, ty)?,
             ExprKind::Assign(..) | ExprKind::Update { .. } | ExprKind::Increment { .. } | ExprKind::Append(..) => {
                 self.store(expr, true)?
             }
@@ -77,14 +78,23 @@ impl<'t> Emitter<'_, 't> {
         Ok(())
     }
 
+    /// Loads a value and, if it is primitive, converts it.
+    fn load_as(&mut self, expr: &'t Expr, ty: Type) -> Result<()> {
+        match &expr.kind {
+            ExprKind::Conditional(parts) => self.conditional(parts, ty),
+            ExprKind::Const(constant) => {
+                self.constant(fold::convert(*constant, ty));
+                Ok(())
+            }
+            _ => self.load(expr).map(|()| self.convert(expr.ty.erased, ty)),
+        }
+    }
+
     fn load_all(&mut self, exprs: impl IntoIterator<Item = &'t Expr>) -> Result<()> {
         exprs.into_iter().try_for_each(|expr| self.load(expr))
     }
 
     fn store(&mut self, expr: &'t Expr, keeps: bool) -> Result<()> {
-        if !matches!(expr.kind, ExprKind::Assign(..)) {
-            self.mark(expr.at);
-        }
         match expr.kind {
             ExprKind::Assign(ref target, ref value) => self.assign(target, value, keeps),
             ExprKind::Update { ref target, ref value, is_postfix } => self.update(target, value, is_postfix, keeps),
@@ -131,22 +141,22 @@ impl<'t> Emitter<'_, 't> {
     fn arith(&mut self, first: &'t Expr, operations: &'t [Operation]) -> Result<()> {
         self.load(first)?;
         let mut current = first.ty.erased;
-        for Operation { operator, ty, operand, at } in operations {
+        for Operation { operator, ty, operand } in operations {
             self.convert(std::mem::replace(&mut current, *ty), *ty);
             self.load(operand)?;
-            let _ = at;
+
             self.asm.emit(Op::Arith(kind_of(*ty), *operator), -width(operand.ty.erased));
         }
         Ok(())
     }
 
-    fn conditional(&mut self, [condition, then, otherwise]: &'t [Expr; 3]) -> Result<()> {
+    fn conditional(&mut self, [condition, then, otherwise]: &'t [Expr; 3], ty: Type) -> Result<()> {
         self.mark(condition.at);
         let condition = self.condition(condition)?;
         self.either(condition, |it, holds| {
             let value = if holds { then } else { otherwise };
             it.mark(value.at);
-            it.load(value)
+            it.load_as(value, ty)
         })
     }
 

@@ -98,11 +98,15 @@ impl<'t> Emitter<'_, 't> {
         let end = self.asm.position();
         let covered = [&[start], &self.enclosing[own].gaps[..], &[end]].concat();
         let has_finalizer = !matches!(finalizer, Finalizer::Try(None));
-        self.mark(body.span.start);
-        let mut done = self.complete(own, body, true)?;
+        self.mark(body.span.last().start);
+        let last = match finalizer {
+            Finalizer::Try(Some(block)) => block,
+            _ => catches.last().map_or(body, |catch| &catch.body),
+        };
+        let mut done = self.complete(own, last, true)?;
         for (index, catch) in catches.iter().enumerate().filter(|_| start != end) {
             self.catch(catch, &frame, &covered)?;
-            done = merge(done, self.complete(own, &catch.body, has_finalizer || index + 1 < catches.len())?);
+            done = merge(done, self.complete(own, last, has_finalizer || index + 1 < catches.len())?);
         }
         if has_finalizer && (start != end || matches!(finalizer, Finalizer::Unlock(_))) {
             let last = if let Finalizer::Try(Some(block)) = finalizer { block.span } else { body.span.last() };
@@ -113,7 +117,7 @@ impl<'t> Emitter<'_, 't> {
         Ok(())
     }
 
-    /// Ends a body or a catch clause that completes normally.
+    /// Ends a body or a catch clause that completes normally. The jump has the last line of `block`.
     fn complete(&mut self, own: usize, block: &Stmt, jumps: bool) -> Result<Chain> {
         self.finalize(own)?;
         let mut done = Chain::new();

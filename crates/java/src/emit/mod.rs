@@ -78,7 +78,12 @@ impl<'t> Emitter<'_, 't> {
         }
         self.statements(rest)?;
         if self.asm.is_alive() {
-            self.mark(body.end.start);
+            let (method, class) = (&self.symbols[self.method], &self.symbols[self.class]);
+            let is_default_constructor =
+                method.is_constructor() && (method.decl.is_none() || method.span == class.decl.name.span);
+            if !is_default_constructor {
+                self.mark(body.end.start);
+            }
             if self.symbols.signature(self.method)?.result.erased == Type::Void {
                 self.asm.emit(Op::Return(None), 0);
             } else {

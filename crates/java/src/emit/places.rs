@@ -52,7 +52,7 @@ impl<'t> Emitter<'_, 't> {
             ExprKind::Index(array, index) => {
                 self.load(array)?;
                 self.load(index)?;
-                self.mark(expr.at);
+
                 Location::Element
             }
             _ => return unsupported(expr.span, "an assignment to this kind of expression"),

@@ -32,7 +32,7 @@ impl<'t> Emitter<'_, 't> {
             if let StmtKind::Declare(variable, _) = statement.kind
                 && self.enclosing.last().is_some_and(|it| it.is_switch)
             {
-                self.declare(variable);
+                self.declaration(variable, None)?;
             }
             return Ok(());
         }
@@ -51,23 +51,19 @@ impl<'t> Emitter<'_, 't> {
             StmtKind::Continue(label) => self.jump(*label, None, true),
             StmtKind::Yield(label, value) => self.jump(*label, Some(value), false),
             StmtKind::Return(value) => self.return_statement(value.as_deref()),
-            StmtKind::Throw(exception) => self.throw(exception, statement.span.start),
+            StmtKind::Throw(exception) => self.load(exception).map(|()| self.asm.emit(Op::Throw, -1)),
             StmtKind::Synchronized(lock, body) => self.scoped(|it| it.synchronized(lock, body)),
             StmtKind::Try(inner) => self.try_statement(inner, statement.span),
         }
     }
 
     fn declaration(&mut self, variable: VarId, value: Option<&'t Expr>) -> Result<()> {
-        let (slot, symbol) = (self.declare(variable), &self.symbols[variable]);
-        let (Some(value), None, kind) = (value, symbol.constant, kind_of(symbol.ty.erased)) else { return Ok(()) };
+        if self.symbols[variable].constant.is_some() {
+            return Ok(());
+        }
+        let (slot, kind) = (self.declare(variable), kind_of(self.symbols[variable].ty.erased));
+        let Some(value) = value else { return Ok(()) };
         self.load(value).map(|()| self.store_slot(kind, slot))
-    }
-
-    fn throw(&mut self, exception: &'t Expr, at: u32) -> Result<()> {
-        self.load(exception)?;
-        self.mark(at);
-        self.asm.emit(Op::Throw, -1);
-        Ok(())
     }
 
     fn if_chain(&mut self, arms: &'t [(Expr, Stmt)], otherwise: Option<&'t Stmt>) -> Result<()> {

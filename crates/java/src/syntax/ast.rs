@@ -23,7 +23,7 @@ pub struct Unit {
 }
 
 #[derive(Debug)]
-#[allow(dead_code)]
+
 pub struct Import {
     pub path: Vec<Ident>,
     pub is_static: bool,

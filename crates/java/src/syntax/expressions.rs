@@ -137,7 +137,7 @@ impl<'s> Parser<'s> {
             let operation =
                 Operation { operator, span: self.since(at), operand: self.nested(|it| it.binary(precedence))? };
             match &mut left.kind {
-                ExprKind::Binary(_, operations) => operations.push(operation),
+                ExprKind::Binary(_, operations) => push_operation(operations, operation),
                 _ => left = Expr::new(ExprKind::Binary(Box::new(left), vec![operation]), start),
             }
             (left.span, left.at) = (self.since(start), at.start);
@@ -274,7 +274,7 @@ impl<'s> Parser<'s> {
         Ok(Expr::new(kind, token.span))
     }
 
-    fn parenthesized(&mut self) -> Result<Expr> {
+    pub fn parenthesized(&mut self) -> Result<Expr> {
         let start = self.advance().span;
         let inner = self.boxed()?;
         self.expect(")")?;
@@ -379,4 +379,20 @@ impl<'s> Parser<'s> {
 
 fn step(operator: &str, target: Box<Expr>, is_postfix: bool) -> ExprKind {
     ExprKind::Step { target, operator: if operator == "++" { Arith::Add } else { Arith::Sub }, is_postfix }
+}
+
+/// Like javac, joins string literals that are added one after the other.
+fn push_operation(operations: &mut Vec<Operation>, next: Operation) {
+    const ADD: Binary = Binary::Arith(Arith::Add);
+    match (operations.last_mut(), next.operator, &next.operand.kind) {
+        (
+            Some(Operation { operator: ADD, operand: Expr { kind: ExprKind::String(text), span, .. }, .. }),
+            ADD,
+            ExprKind::String(more),
+        ) => {
+            text.extend(more);
+            span.end = next.operand.span.end;
+        }
+        _ => operations.push(next),
+    }
 }

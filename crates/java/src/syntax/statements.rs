@@ -114,10 +114,7 @@ impl Parser<'_> {
     }
 
     fn condition(&mut self) -> Result<Expr> {
-        self.expect("(")?;
-        let condition = self.expression()?;
-        self.expect(")")?;
-        Ok(condition)
+        if self.is("(") { self.parenthesized() } else { self.missing("'('") }
     }
 
     fn synchronized(&mut self) -> Result<StmtKind> {

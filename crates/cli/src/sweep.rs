@@ -6,7 +6,7 @@ use std::ops::RangeInclusive;
 use std::thread;
 
 use serde_json::json;
-use tidepool_engine::{Diagnostic, Job, SweepRequest, SweepResult};
+use tidepool_engine::{Diagnostic, Job, Notice, NoticeKind, SweepRequest, SweepResult};
 
 use crate::console::{Console, Status};
 use crate::input::Input;
@@ -15,7 +15,12 @@ use crate::input::Input;
 const BATCH: usize = 128;
 
 pub fn command(mut input: Input, seeds: RangeInclusive<u32>, jobs: Option<u16>, console: &mut Console) -> Status {
-    let job = input.session.sweep_job(&input.link.reproducer)?;
+    let mut job = input.session.sweep_job(&input.link.reproducer)?;
+    // Otherwise a method that never gets through the optimizer would pass for a sound one.
+    if let Some(reason) = job.bailout(*seeds.start())? {
+        let message = format!("With seed {} the compiler bails out: {reason}", seeds.start());
+        job.notices.push(Notice { kind: NoticeKind::Model, message });
+    }
     console.notices(&job.notices);
     let request = SweepRequest { first: *seeds.start(), last: *seeds.end(), ..SweepRequest::default() };
     let progress = |text: &str| io::stderr().is_terminal().then(|| eprint!("\r\x1b[K{text}"));

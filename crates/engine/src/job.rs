@@ -58,6 +58,11 @@ impl Job {
         Ok(self.backend.compile(self.subject(), seed, false)?.finding)
     }
 
+    /// Why the compiler gives up on the method with this seed, if it does.
+    pub fn bailout(&self, seed: u32) -> Result<Option<String>, Diagnostic> {
+        Ok(self.backend.compile(self.subject(), Some(seed), false)?.bailout)
+    }
+
     pub fn sweep(&self, request: &SweepRequest) -> Result<SweepResult, Diagnostic> {
         let mut result = SweepResult::default();
         for seed in request.first..=request.last {

@@ -14,12 +14,17 @@ impl Liveness {
     pub fn of(code: &Code) -> Liveness {
         let words = usize::from(code.max_locals).div_ceil(64).max(1);
         let mut liveness = Liveness { words, bits: vec![0; words * code.instructions.len()] };
+        let mut handlers = vec![Vec::new(); code.instructions.len()];
+        for handler in &code.handlers {
+            handlers[handler.start as usize..handler.end as usize].iter_mut().for_each(|it| it.push(handler.target));
+        }
         let mut live = vec![0; words];
         let mut changed = true;
         while changed {
             changed = false;
             for index in (0..code.instructions.len() as u32).rev() {
                 liveness.transfer(code, index, &mut live);
+                handlers[index as usize].iter().for_each(|&target| liveness.merge(target, &mut live));
                 let row = &mut liveness.bits[index as usize * words..][..words];
                 changed |= *row != live[..];
                 row.copy_from_slice(&live);
@@ -54,6 +59,5 @@ impl Liveness {
             let (word, bit) = (&mut live[usize::from(slot / 64)], 1 << (slot % 64));
             *word = if is_read { *word | bit } else { *word & !bit };
         }
-        code.handlers_at(index).for_each(|handler| self.merge(handler.target, live));
     }
 }

@@ -11,4 +11,6 @@ pub const MAX_NAMES_IN_SCOPE: u32 = 4_000;
 pub const MAX_OVERLOADS: usize = 200;
 /// In all methods together. Nested `finally` blocks and field initializers multiply the code that is written.
 pub const MAX_INSTRUCTIONS: usize = 2_000_000;
+/// Steps through scopes and class hierarchies, in the whole file.
+pub const MAX_LOOKUP_STEPS: u64 = 100_000_000;
 pub const MAX_DIAGNOSTICS: usize = 20;

@@ -6,6 +6,7 @@ use super::{field_constant, flow, initializers, members, method_body};
 use crate::diagnostic::{Result, error, limit};
 use crate::symbols::Symbols;
 use crate::syntax::ast::{ClassKind, Member, MethodBody};
+use crate::tree::{ExprKind, StmtKind};
 
 /// The most slots that the JVM allows a method's arguments.
 const MAX_ARGUMENT_SLOTS: u16 = 255;
@@ -47,7 +48,9 @@ pub fn class(symbols: &mut Symbols, class: ClassId) {
     }
     symbols[class].initializers = statements.map(|statements| Some(statements.into()));
     if symbols.problems.len() == known_problems {
-        let checked = is_complete(symbols, class).and_then(|()| flow::check_initialization(symbols, class));
+        let checked = is_complete(symbols, class)
+            .and_then(|()| has_no_constructor_cycle(symbols, class))
+            .and_then(|()| flow::check_initialization(symbols, class));
         symbols.report(checked);
     }
 }
@@ -121,6 +124,21 @@ fn method(symbols: &mut Symbols, method: MethodId) -> Result<()> {
         }
     }
     method_body(symbols, method).map(drop)
+}
+
+fn has_no_constructor_cycle(symbols: &Symbols, class: ClassId) -> Result<()> {
+    let delegation = |constructor: MethodId| {
+        let first = symbols[constructor].body.as_ref().filter(|body| !body.initializes)?.statements.first()?;
+        let StmtKind::Expr(expr) = &first.kind else { return None };
+        if let ExprKind::ConstructorCall(call) = &expr.kind { Some((call.method, first.span)) } else { None }
+    };
+    let constructors = symbols[class].methods_named("<init>");
+    for first in constructors.iter().filter_map(|&constructor| delegation(constructor)) {
+        if std::iter::successors(Some(first), |call| delegation(call.0)).nth(constructors.len()).is_some() {
+            return error(first.1, "recursive constructor invocation");
+        }
+    }
+    Ok(())
 }
 
 fn override_problem(symbols: &mut Symbols, method: MethodId, overridden: MethodId) -> Result<Option<&'static str>> {

@@ -14,6 +14,7 @@ use crate::tree::{Expr, ExprKind, Stmt};
 impl Checker<'_> {
     /// `expected` guides inference and types lambdas; the caller still converts the result.
     pub(super) fn expr(&mut self, expr: &ast::Expr, expected: Option<Ty>) -> Result<Expr> {
+        self.symbols.check_steps()?;
         self.symbols.depth += 1;
         let checked = self.dispatch(expr, expected);
         self.symbols.depth -= 1;
@@ -75,11 +76,7 @@ impl Checker<'_> {
         let class = self
             .symbols
             .parameterized(Type::Class(ClassId::CLASS).into(), Vec::from_iter(boxed.is_reference().then_some(boxed)));
-        let constant = match boxed.class().and_then(|class| self.symbols.find_field(class, "TYPE")) {
-            Some(field) if ty.is_primitive() && !self.symbols[self.class].is_library() => ExprKind::Field(None, field),
-            _ => ExprKind::Const(Constant::Class(ty.erased)),
-        };
-        Ok(Expr::new(constant, class, span))
+        Ok(Expr::new(ExprKind::Const(Constant::Class(ty.erased)), class, span))
     }
 
     fn default_value(&mut self, ty: &TypeExpr, span: Span) -> Result<Expr> {

@@ -225,6 +225,8 @@ fn length(op: Op) -> u32 {
             Constant::Float(value) if [0.0, 1.0, 2.0].contains(&value) && value.is_sign_positive() => 1,
             Constant::Double(value) if [0.0, 1.0].contains(&value) && value.is_sign_positive() => 1,
             Constant::Int(-128..=127) => 2,
+            // In place of the `getstatic Integer.TYPE` that javac emits.
+            Constant::Class(ty) if !ty.is_reference() => 3,
             Constant::Int(-32768..=32767) | Constant::Long(_) | Constant::Double(_) => 3,
             _ => 2,
         },

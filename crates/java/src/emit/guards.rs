@@ -6,7 +6,7 @@ use super::assembler::{Chain, Frame, merge};
 use super::{Emitter, Enclosing, kind_of};
 use crate::Span;
 use crate::diagnostic::{Result, unsupported};
-use crate::tree::{Catch, Expr, Stmt, Try};
+use crate::tree::{Catch, Expr, Stmt, StmtKind, Try};
 
 #[derive(Clone, Copy)]
 pub enum Finalizer<'t> {
@@ -109,8 +109,13 @@ impl<'t> Emitter<'_, 't> {
             done = merge(done, self.complete(own, last, has_finalizer || index + 1 < catches.len())?);
         }
         if has_finalizer && (start != end || matches!(finalizer, Finalizer::Unlock(_))) {
-            let last = if let Finalizer::Try(Some(block)) = finalizer { block.span } else { body.span.last() };
-            self.catch_all(own, start, &frame, last)?;
+            let lines = match finalizer {
+                Finalizer::Try(Some(Stmt { kind: StmtKind::Block(statements), span })) => {
+                    statements.first().map_or(*span, |first| first.span.to(*span))
+                }
+                _ => body.span.last(),
+            };
+            self.catch_all(own, start, &frame, lines)?;
         }
         self.enclosing.pop();
         self.asm.land(done);

@@ -3,7 +3,7 @@
 //! `ldc` reaches only the first 256 entries of the constant pool and `ldc_w` is a byte longer, so this counts the
 //! entries as javac would add them.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use tidepool_bytecode::{Code, Constant, MethodId, Op, Type};
 
@@ -64,10 +64,10 @@ impl Pool {
 
     /// The methods of a class must come in the order in which javac generates them.
     pub fn lay_out(&mut self, symbols: &mut Symbols, method: MethodId, code: &mut Code) -> Result<()> {
-        let mut bci = 0;
+        let caught = code.handlers.iter().filter_map(|handler| Some((handler.target, handler.catches?)));
+        let (mut caught, mut bci) = (caught.collect::<BTreeSet<_>>().into_iter().peekable(), 0);
         for (index, instruction) in (0..).zip(&mut code.instructions) {
-            let caught = code.handlers.iter().filter(|handler| self.len < 256 && handler.target == index);
-            for class in caught.filter_map(|handler| handler.catches).collect::<Vec<_>>() {
+            while let Some((_, class)) = caught.next_if(|it| it.0 <= index) {
                 self.add(Entry::Class(Type::Class(class)));
             }
             if let Op::Switch(table) = instruction.op {

@@ -27,6 +27,8 @@ impl Symbols {
     }
 
     pub fn signature(&mut self, method: MethodId) -> Result<Rc<Signature>> {
+        self.count_steps(8);
+        self.check_steps()?;
         match (&self[method].signature, self[method].decl.clone()) {
             (Some(signature), _) => Ok(signature.clone()),
             (None, decl) => {

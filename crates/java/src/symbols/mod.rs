@@ -7,6 +7,7 @@ mod scope;
 mod ty;
 mod type_names;
 
+use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -17,7 +18,8 @@ pub use ty::{Generic, Ty, TypeVar, TypeVarId};
 pub use type_names::{is_platform_package, outside_class};
 
 use crate::Span;
-use crate::diagnostic::{Problem, Result};
+use crate::diagnostic::{Problem, Result, limit};
+use crate::limits::MAX_LOOKUP_STEPS;
 use crate::syntax::ast::{self, Name};
 use crate::tree::{Body, Stmt};
 
@@ -38,6 +40,7 @@ pub struct Symbols {
     pub depth: u32,
     /// For each enum that the user's code switches on, the table from ordinals to keys.
     pub switch_maps: Vec<SwitchMap>,
+    lookup_steps: Cell<u64>,
     type_lists: Vec<Rc<[Ty]>>,
     scopes: Vec<scope::Scope>,
     by_name: BTreeMap<String, ClassId>,
@@ -221,6 +224,20 @@ impl Symbols {
     /// Notes a problem, so that checking can go on with the next member.
     pub fn report<T>(&mut self, result: Result<T>) -> Option<T> {
         result.map_err(|problem| self.problems.push(*problem)).ok()
+    }
+
+    fn count_steps(&self, steps: usize) {
+        self.lookup_steps.set(self.lookup_steps.get() + steps as u64);
+    }
+
+    pub fn check_steps(&self) -> Result<()> {
+        if self.lookup_steps.get() > MAX_LOOKUP_STEPS {
+            return limit(
+                Span::default(),
+                format!("resolving the names in this source takes more than {MAX_LOOKUP_STEPS} steps"),
+            );
+        }
+        Ok(())
     }
 
     pub fn outermost(&self, class: ClassId) -> ClassId {

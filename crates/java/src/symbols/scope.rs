@@ -49,6 +49,7 @@ impl Symbols {
     pub fn pop(&self, scope: &mut ScopeId) -> Option<Entry> {
         let link = self.link(*scope)?;
         *scope = link.parent;
+        self.count_steps(1);
         Some(link.entry)
     }
 

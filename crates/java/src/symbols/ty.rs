@@ -149,6 +149,7 @@ impl Symbols {
             }
             next += 1;
         }
+        self.count_steps(all.len() * (4 + all.len() / 8));
         all
     }
 

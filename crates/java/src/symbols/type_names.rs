@@ -71,6 +71,7 @@ impl Symbols {
     }
 
     pub fn resolve_type(&mut self, ty: &TypeExpr, scope: ScopeId) -> Result<Ty> {
+        self.check_steps()?;
         let element = match &ty.kind {
             TypeKind::Primitive(Type::Void) if ty.dimensions > 0 => {
                 return error(ty.span, "'void' type not allowed here");
@@ -112,6 +113,7 @@ impl Symbols {
     /// A type that is named with its package.
     pub fn qualified_type(&mut self, path: &[Ident]) -> Result<Option<Ty>> {
         for len in 2..=path.len().min(MAX_NESTING as usize) {
+            self.count_steps(20 * len);
             if let Some(class) = self.class_named(&join(&path[..len], "/"))? {
                 return self.select_types(self.class_type(class), &path[len..]).map(Some);
             }
@@ -170,6 +172,7 @@ impl Symbols {
     }
 
     fn find_in_unit(&mut self, name: &str, unit: &Rc<UnitSym>) -> Result<Option<ClassId>> {
+        self.count_steps(20 * unit.imports.len());
         for import in unit.imports.iter().filter(|import| import.names(name) && !import.is_wildcard) {
             if let Some(class) = self.imported_class(&import.path[..import.path.len() - 1], name)? {
                 return Ok(Some(class));
@@ -197,6 +200,7 @@ impl Symbols {
     /// The classes from which a file may import a static member called `name`.
     pub fn static_imports(&mut self, class: ClassId, name: &str) -> Result<Vec<ClassId>> {
         let unit = self[class].unit.clone();
+        self.count_steps(unit.imports.len());
         let mut imports: Vec<_> = unit.imports.iter().filter(|import| import.is_static && import.names(name)).collect();
         imports.sort_by_key(|import| import.is_wildcard);
         let holder = |import: &Import| {

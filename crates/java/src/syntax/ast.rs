@@ -28,7 +28,6 @@ pub struct Import {
     pub path: Vec<Ident>,
     pub is_static: bool,
     pub is_wildcard: bool,
-    pub span: Span,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -50,7 +50,7 @@ impl Parser<'_> {
     }
 
     fn import(&mut self) -> Result<Import> {
-        let start = self.advance().span;
+        self.advance();
         let is_static = self.eat("static");
         let (mut path, mut is_wildcard) = (vec![self.ident()?], false);
         while !is_wildcard && self.eat(".") {
@@ -60,7 +60,7 @@ impl Parser<'_> {
             }
         }
         self.expect(";")?;
-        Ok(Import { path, is_static, is_wildcard, span: self.since(start) })
+        Ok(Import { path, is_static, is_wildcard })
     }
 
     /// The simple names of the annotations that come next. Their arguments mean nothing here.

@@ -26,6 +26,7 @@ fn our_row(program: &Program, code: &Code, index: u32) -> String {
     };
     let text = match instruction.op {
         Op::Invoke(_, method) if program[method].name == "get$Lambda" => "invokedynamic".into(),
+        Op::Const(Constant::Class(ty)) if !ty.is_reference() => "getstatic TYPELjava/lang/Class;".into(),
         Op::Invoke(_, method) => member(program.method_signature(method)),
         Op::GetField(field) | Op::PutField(field) | Op::GetStatic(field) | Op::PutStatic(field) => {
             member(program.field_signature(field))

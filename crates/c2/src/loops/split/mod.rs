@@ -9,7 +9,7 @@ mod stores;
 
 use super::{Counted, Loops, NodeMap};
 use crate::Res;
-use crate::ir::{Dependency, Label, LoopKind, NONE, Node, Op, ROOT};
+use crate::ir::{Label, LoopKind, NONE, Node, Op, ROOT};
 
 const DOMINATED_TEST: Label = Label::new(
     "dominated-test",
@@ -105,19 +105,10 @@ impl Loops<'_, '_> {
     }
 
     fn dominating_cast(&mut self, cast: Node) -> Option<Node> {
-        let (g, shape, control) = (&*self.g, self.g.shape(cast), self.g.control(cast).some()?);
-        if !shape.op.is_cast() || shape.dependency == Dependency::Unconditional || shape.range_check {
-            return None;
-        }
-        let value = g.input(cast, 1);
-        let other = g.users(value).iter().copied().find(|&other| {
-            let is_twin = other != cast && g.op(other) == shape.op && g.input(other, 1) == value;
-            is_twin
-                && !g.users(other).is_empty()
-                && g.is_cfg(g.control(other))
-                && g.own(other).within(shape.own, g.program)
-                && self.is_dominator(g.control(other), control)
-        })?;
+        let g = &*self.g;
+        let is_used = |other: Node| !g.users(other).is_empty();
+        let dominates = |above: Node, below: Node| self.is_dominator(above, below);
+        let other = g.op(cast).is_cast().then(|| g.dominating_cast(cast, is_used, dominates))??;
         // It may have sunk below its control, to where its own users are.
         if !self.is_dominator(self.ctrl(other), self.ctrl(cast)) {
             return None;

@@ -13,7 +13,7 @@ pub type Compile<'a> = &'a dyn Fn(Observer);
 /// How many steps one compilation tries.
 const PROBES: u32 = 24;
 /// The rule of the last step of parsing, before which there is nothing to run.
-const PARSED: &str = "remove-useless";
+const PARSED: &str = "parse-exit";
 
 /// Runs the final graph of a compilation of `steps` steps on the trials. If one fails, the finding's cause is the first
 /// step at which it does.
@@ -61,15 +61,15 @@ struct Search<'a, 'p> {
 
 impl Search<'_, '_> {
     fn narrow(&mut self, steps: u32, compile: Compile) {
-        let mut stride = steps;
+        let (mut parsed, mut stride) = (0, steps.max(2));
+        compile(&mut |_, step, label| parsed = if label.name == PARSED { step.0 } else { parsed });
         while stride > 1 {
-            let (from, to) = (self.right.map_or(0, |step| step + 1), self.wrong.as_ref().map_or(steps, |it| it.0.0));
+            let (from, to) = (self.right.map_or(parsed, |step| step + 1), self.wrong.as_ref().map_or(steps, |it| it.0.0));
             stride = (to.saturating_sub(from) / PROBES).clamp(1, stride / 2);
-            let (mut is_parsed, mut first_wrong) = (false, None);
+            let (mut due, mut first_wrong) = (from, None);
             compile(&mut |ir, step, label| {
-                let is_first = !is_parsed && label.name == PARSED;
-                is_parsed |= is_first;
-                if is_parsed && (from..to).contains(&step.0) && (is_first || (step.0 - from) % stride == 0) {
+                if (due..to).contains(&step.0) {
+                    due = step.0 + stride;
                     match self.judge.check(self.trial, &Evaluator::new(ir, self.rigor)) {
                         Verdict::Same => (self.right, first_wrong) = (Some(step.0), None),
                         Verdict::Differs(how) if self.counts_broken || !how.text.starts_with(BROKEN) => {

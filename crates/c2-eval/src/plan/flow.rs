@@ -20,7 +20,7 @@ fn successors(ir: &Ir, useful: &[bool], node: Node) -> Vec<Node> {
     let follows = |&user: &Node| {
         let takes_control =
             if ir.op(user).is_region() { ir.inputs(user)[1..].contains(&node) } else { ir.control(user) == node };
-        user != ROOT && ir.is_cfg(user) && takes_control
+        user != ROOT && user != node && ir.is_cfg(user) && takes_control
     };
     let mut next: Vec<_> = ir.users(node).iter().copied().filter(follows).collect();
     next.sort_unstable();

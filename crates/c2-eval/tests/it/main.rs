@@ -53,7 +53,7 @@ impl Subject {
         assert_eq!(self.finding(&Options::default()), None);
         let mut options = Options::default();
         self.observe(&Options::default(), &mut |ir, step, label| {
-            if label.name == "remove-useless" && options.edits.is_empty() {
+            if label.name == "parse-exit" && options.edits.is_empty() {
                 let (node, slot, input) = pick(ir);
                 options.edits.push(Edit { after_step: step.0, node: node.number(), slot: slot as u32, input: input.number() });
             }

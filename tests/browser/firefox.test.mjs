@@ -19,7 +19,7 @@ test("Firefox shows the assert, applies the fix and reloads the link", async (t)
   });
   t.after(() => browser.close());
 
-  for (const url of [site.url, pathToFileURL(join(root, "target/site/tidepool.html")).href]) {
+  for (const url of [site.url, pathToFileURL(join(root, "target/dist/tidepool.html")).href]) {
     const page = await browser.newPage();
     page.setDefaultTimeout(120_000);
     await page.setViewport({ width: 1440, height: 900 });

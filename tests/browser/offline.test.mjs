@@ -56,7 +56,7 @@ test("a new release replaces the old one whole, and the page offers it", async (
 });
 
 test("the single file works from file://, with links, Back and reload", async (t) => {
-  const page = await open(t, { url: fileUrl(join(root, "target/site/tidepool.html")) });
+  const page = await open(t, { url: fileUrl(join(root, "target/dist/tidepool.html")) });
   assert.match(await verdict(page), MISMATCH);
   await press(page, "New");
   await setSource(page, adder(2));
@@ -86,7 +86,7 @@ test("the command line exports a page that stands alone", async (t) => {
 test("the Content-Security-Policy of both forms stops a script that is not the site's", async (t) => {
   const host = await serve();
   t.after(host.close);
-  for (const url of [host.url, fileUrl(join(root, "target/site/tidepool.html"))]) {
+  for (const url of [host.url, fileUrl(join(root, "target/dist/tidepool.html"))]) {
     const page = await open(t, { url, expectedFault: /Content Security Policy/ });
     const ran = await page.evaluate(() => {
       document.head.append(Object.assign(document.createElement("script"), { text: "window.ran = true" }));

@@ -54,5 +54,5 @@ write("offline.js", serviceWorker());
 const singleFile = await fillTemplate(read(TEMPLATE).toString(), (name) =>
   name === LINK ? "" : read(name).toString("base64"),
 );
-mkdirSync("target/site", { recursive: true });
-writeFileSync("target/site/tidepool.html", singleFile);
+mkdirSync("target/dist", { recursive: true });
+writeFileSync("target/dist/tidepool.html", singleFile);

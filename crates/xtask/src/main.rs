@@ -12,7 +12,7 @@ usage: cargo xtask COMMAND
 
   serve [--dev] [TRUNK OPTIONS]   build the playground and serve it at http://127.0.0.1:8080
   build [--dev]                   build the site into dist/
-  dist                            make the site's archive and the single file in target/site/
+  dist                            make the site's archive and the single file in target/dist/
   test [lint|rust|browser]...     run every check, or the named groups
   bench [NAME]...                 run every benchmark in tests/bench, or the named ones
   fuzz [compilers|java] [OPTIONS] test on generated Java programs; without arguments, the long run of both
@@ -56,9 +56,9 @@ fn trunk(command: &str, options: &[&str]) -> Result {
 
 fn dist() -> Result {
     trunk("build", &[])?;
-    let archive = concat!("target/site/tidepool-", env!("CARGO_PKG_VERSION"), ".tar.gz");
+    let archive = concat!("target/dist/tidepool-", env!("CARGO_PKG_VERSION"), ".tar.gz");
     run("tar", &["-czf", archive, "-C", "dist", "."])?;
-    println!("The site: {archive}\nThe single file: target/site/tidepool.html");
+    println!("The site: {archive}\nThe single file: target/dist/tidepool.html");
     Ok(())
 }
 

@@ -4,7 +4,7 @@ use tidepool_trace::query::{Diff, History};
 use tidepool_trace::{Filters, Finding, Mode, NodeId, Scope, Trace, ViewState};
 
 use crate::layered::{Diagram, Layout};
-use crate::{Marks, Moment, Picture, Scene, draw};
+use crate::{Marks, Moment, Picture, Scene, draw, wind};
 
 /// Belongs to one trace.
 #[derive(Clone, Debug, Default)]
@@ -54,9 +54,8 @@ impl Easel {
 /// The view as an SVG file. Views that are not pictures give the graph.
 pub fn export_svg(trace: &Trace, finding: Option<&Finding>, view: &ViewState) -> String {
     let view = &view.fitted_to(trace);
-    let Some(step) = view.step_in(trace, finding) else { return Picture::default().to_svg("An empty trace") };
     let mut diff = Diff::new(trace);
-    diff.seek(trace, view.since, step);
+    let Some(step) = wind(&mut diff, trace, finding, view) else { return Picture::default().to_svg("An empty trace") };
     let moment = Moment { trace, history: &History::new(trace), finding, view, step, diff: &diff };
     Easel::default().draw(moment, &Marks::new(&moment)).to_svg(&moment.title())
 }

@@ -10,8 +10,26 @@ pub struct Moment<'a> {
     pub finding: Option<&'a Finding>,
     pub view: &'a ViewState,
     pub step: StepId,
-    /// Already moved to `step`.
+    /// Already moved to `step`, by [`wind`].
     pub diff: &'a Diff,
+}
+
+/// More changes than this would drown a finding that shares their step.
+const BESIDE_FINDING: usize = 10;
+
+/// Moves `diff` to what the view asks for, and returns its step; `None` for an empty trace.
+pub fn wind(diff: &mut Diff, trace: &Trace, finding: Option<&Finding>, view: &ViewState) -> Option<StepId> {
+    let step = view.step_in(trace, finding)?;
+    diff.seek(trace, view.since, step);
+    if diff.changes.len() > BESIDE_FINDING && shows_finding(trace, finding, view, step) {
+        diff.seek(trace, Some(step), step);
+    }
+    Some(step)
+}
+
+fn shows_finding(trace: &Trace, finding: Option<&Finding>, view: &ViewState, step: StepId) -> bool {
+    let here = |finding: &Finding| finding.step.or(trace.last_step()) == Some(step);
+    view.since.is_none() && finding.is_some_and(|finding| here(finding) && !finding.nodes.is_empty())
 }
 
 impl<'a> Moment<'a> {
@@ -27,8 +45,7 @@ impl<'a> Moment<'a> {
 
     /// Whether the picture is about the finding rather than about a rewrite.
     pub fn shows_finding(&self) -> bool {
-        let here = |finding: &Finding| finding.step.or(self.trace.last_step()) == Some(self.step);
-        self.view.since.is_none() && self.finding.is_some_and(|finding| here(finding) && !finding.nodes.is_empty())
+        shows_finding(self.trace, self.finding, self.view, self.step)
     }
 
     /// The node that the step's rule was applied to, and the one that came of it.

@@ -105,12 +105,15 @@ impl Picture {
     }
 
     /// Where to begin reading: the topmost box, preferably one that control passes through.
-pub fn entrance(&self) -> Rect {
-    let boxes = self.pieces.iter().filter(|piece| piece.key.0 == Layer::Boxes);
-    boxes.min_by_key(|piece| (!piece.class.contains("control"), piece.area.top)).map(|it| it.area).unwrap_or_default()
-}
+    pub fn entrance(&self) -> Rect {
+        let boxes = self.pieces.iter().filter(|piece| piece.key.0 == Layer::Boxes);
+        boxes
+            .min_by_key(|piece| (!piece.class.contains("control"), piece.area.top))
+            .map(|it| it.area)
+            .unwrap_or_default()
+    }
 
-/// A file of its own, in the light colours.
+    /// A file of its own, in the light colours.
     pub fn to_svg(&self, title: &str) -> String {
         let frame = self.bounds().grown(20);
         let (x, y, width, height) = (frame.left, frame.top, frame.width(), frame.height());

@@ -168,7 +168,9 @@ impl Scene {
                 && edge.change != Some(Change::Removed),
         };
         let category = sea.face(edge.source).category;
-        Some(Wire { link, source: edge.source, user: edge.user, slot: Some(edge.slot), category, change: edge.change })
+        // That a new node's edges are new too is not worth a mark.
+        let change = edge.change.filter(|_| user.change != Some(Change::Added));
+        Some(Wire { link, source: edge.source, user: edge.user, slot: Some(edge.slot), category, change })
     }
 }
 

@@ -8,7 +8,7 @@ use super::sea::{Form, Sea};
 use crate::Moment;
 
 /// A neighbourhood smaller than this takes in one more ring of inputs.
-const SPARSE: usize = 10;
+const SPARSE: usize = 8;
 /// A node's users join the picture only if there are no more than this.
 const MAX_USERS: usize = 6;
 
@@ -21,14 +21,13 @@ pub fn wanted(moment: &Moment) -> Vec<NodeId> {
 
 /// The nodes that the picture is about, and that the camera should keep in sight.
 pub fn subjects(moment: &Moment) -> Vec<NodeId> {
-    let changes = &moment.diff.changes;
     let mut nodes = Vec::new();
     if moment.shows_finding() {
         nodes.extend(moment.blamed());
     }
     let at_rest = moment.view.step.is_none() && moment.view.since.is_none() && moment.finding.is_none();
-    if !at_rest && (nodes.is_empty() || changes.len() <= SPARSE) {
-        nodes.extend(moment.protagonists().chain(changes.keys().copied()));
+    if !at_rest {
+        nodes.extend(moment.protagonists().chain(moment.diff.changes.keys().copied()));
     }
     nodes
 }
@@ -69,7 +68,7 @@ fn neighbourhood(sea: &Sea, core: BTreeSet<NodeId>) -> BTreeSet<NodeId> {
         cards = wider;
     }
     let moment = &sea.moment;
-    let blamed = moment.blamed().iter().copied().filter(|_| moment.shows_finding()).take(SPARSE);
+    let blamed = moment.blamed().iter().copied().filter(|_| moment.shows_finding()).take(1);
     for lead in moment.protagonists().chain(blamed).filter_map(|node| sea.card_of(node)) {
         let uses = sea.edges.iter().filter(|edge| sea.card_of(edge.source) == Some(lead));
         let users: BTreeSet<NodeId> = uses.filter_map(|edge| sea.card_of(edge.user)).collect();

@@ -1,0 +1,4 @@
+mod history;
+mod schedule;
+mod sketch;
+mod walks;

@@ -1,15 +1,86 @@
-//! Escape analysis.
+//! Escape analysis: objects that never leave the compiled code lose their locks and, where every access is to a known
+//! field, their allocation.
+//!
+//! An object that is stored into another escapes for as long as that one exists, so the work goes in rounds.
 
+mod fields;
+mod locks;
+mod scalar;
+mod uses;
+
+use self::uses::Uses;
 use crate::Res;
-use crate::ir::{Graph, Label};
+use crate::ir::slot::{ARGUMENTS, CALL_MEMORY, CONTROL};
+use crate::ir::{Graph, Label, Node, Op};
 
-pub const LABELS: &[Label] = &[];
+const ANALYZE: Label = Label::new(
+    "escape-state",
+    "ConnectionGraph::compute_escape",
+    "Every use of a new object is followed, to see whether code outside this compilation can get hold of it.",
+);
 
-pub fn has_candidates(_: &Graph) -> bool {
-    false
+pub const LABELS: &[Label] =
+    &[ANALYZE, scalar::LOAD, scalar::COMPARE, scalar::BARRIER, scalar::ELIMINATE, locks::ELIMINATE, locks::COARSEN];
+
+pub fn has_candidates(g: &Graph) -> bool {
+    let may_be_new = |object: Node| !matches!(g.op(g.uncast(object)), Op::Parm(_) | Op::Con);
+    g.nodes().any(|node| g.op(node).is_allocate() || g.op(node) == Op::Lock && may_be_new(g.input(node, ARGUMENTS)))
 }
 
 /// Ends its own phases.
-pub fn optimize(_: &mut Graph) -> Res<()> {
+pub fn optimize(g: &mut Graph) -> Res<()> {
+    let (mut any_local, mut any_scalar) = (false, false);
+    for allocation in allocations(g) {
+        let uses = Uses::of(g, allocation);
+        any_local |= uses.is_ok();
+        any_scalar |= uses.as_ref().is_ok_and(|uses| uses.obstacle.is_none());
+        g.because(|g| uses::verdict(g, allocation, &uses));
+        g.remark(&ANALYZE, allocation, allocation);
+    }
+    g.end_phase("After Escape Analysis", any_scalar);
+    for_each_local_object(g, scalar::simplify_uses)?;
+    g.end_phase("Iter GVN after EA", true);
+    if !any_local {
+        return Ok(());
+    }
+    loop {
+        locks::eliminate_unshared(g);
+        if !(g.flags().eliminate_allocations && for_each_local_object(g, scalar::eliminate)?) {
+            break;
+        }
+        for_each_local_object(g, scalar::simplify_uses)?;
+    }
+    locks::eliminate_redundant(g);
+    g.igvn()?;
+    g.end_phase("Iter GVN after eliminating allocations and locks", true);
     Ok(())
+}
+
+fn allocations(g: &Graph) -> Vec<Node> {
+    g.nodes().filter(|&node| g.op(node).is_allocate()).collect()
+}
+
+/// Runs `change` on each object that does not escape, and then IGVN. Tells whether any call made a change.
+fn for_each_local_object(g: &mut Graph, change: fn(&mut Graph, &Uses) -> bool) -> Res<bool> {
+    let mut changed = false;
+    for allocation in allocations(g) {
+        if let Some(uses) = g.is_alive(allocation).then(|| Uses::of(g, allocation).ok()).flatten() {
+            g.current_site = g.site(allocation);
+            changed |= change(g, &uses);
+        }
+    }
+    g.igvn().map(|()| changed)
+}
+
+/// Replaces several nodes at once. None is removed before all have lost their users, so no replacement dies early.
+fn replace_all(g: &mut Graph, replacements: &[(Node, Node)]) {
+    for &(old, new) in replacements {
+        g.hand_over_users(old, new);
+    }
+    replacements.iter().for_each(|&(old, _)| g.remove_dead(old));
+}
+
+/// Takes a barrier or a lock out of control and memory.
+fn bypass(g: &mut Graph, node: Node) {
+    replace_all(g, &[CONTROL, CALL_MEMORY].map(|slot| (g.proj(node, slot), g.input(node, slot))));
 }

@@ -26,18 +26,26 @@ impl Graph<'_> {
 
     /// Gives all users of `old` to `new` and queues them. `old` is removed, with inputs that only it used.
     pub fn replace_node(&mut self, old: Node, new: Node) {
-        self.enqueue_users(old);
-        if old == new || old == TOP || !self.is_alive(old) {
+        if !self.hand_over_users(old, new) {
             return;
-        }
-        self.record_aside(Event::Replace { node: old.into(), by: new.into() });
-        while let Some(&user) = self.users(old).last() {
-            self.replace_edges(user, old, new);
         }
         self.remove_keeping(old, new);
         if self.users(new).is_empty() && self.gvn.depth == 0 {
             self.enqueue(new);
         }
+    }
+
+    /// `replace_node`, but nothing is removed. Tells whether `old` was a node to replace.
+    pub fn hand_over_users(&mut self, old: Node, new: Node) -> bool {
+        self.enqueue_users(old);
+        if old == new || old == TOP || !self.is_alive(old) {
+            return false;
+        }
+        self.record_aside(Event::Replace { node: old.into(), by: new.into() });
+        while let Some(&user) = self.users(old).last() {
+            self.replace_edges(user, old, new);
+        }
+        true
     }
 
     /// Removes a node if nothing but itself uses it, and inputs that only it used (`remove_dead_node`).

@@ -1,5 +1,7 @@
 //! Shorthands that make a node and run the rules on it.
 
+use tidepool_bytecode::Type;
+
 use super::{Branch, Compare, Graph, NONE, Node, Num, Op, Shape, Slice, TOP, Test};
 use crate::types::{Range, Ty, wrap};
 
@@ -59,6 +61,20 @@ impl Graph<'_> {
 
     pub fn null(&mut self) -> Node {
         self.con(Ty::NULL)
+    }
+
+    /// Cuts an int to a smaller type; any other type leaves the value alone.
+    pub fn narrow(&mut self, value: Node, ty: Type) -> Node {
+        match ty {
+            Type::Boolean => self.binary_with(Op::And(Num::Int), value, 1),
+            Type::Char => self.binary_with(Op::And(Num::Int), value, 0xFFFF),
+            Type::Byte | Type::Short => {
+                let dropped = i64::from(32 - 8 * ty.size());
+                let high = self.binary_with(Op::LShift(Num::Int), value, dropped);
+                self.binary_with(Op::RShift(Num::Int), high, dropped)
+            }
+            _ => value,
+        }
     }
 
     /// The Bool of `left test right`.

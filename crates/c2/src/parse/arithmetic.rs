@@ -75,23 +75,9 @@ impl Parser<'_, '_> {
         let value = self.pop_operands()[0];
         let result = match to.kind().filter(|&kind| kind != from) {
             Some(kind) => self.g.unary(Op::Conv(num_of(from), num_of(kind)), value),
-            None => self.narrow(value, to),
+            None => self.g.narrow(value, to),
         };
         self.push(result, to.slots());
-    }
-
-    /// Cuts an int to a smaller type; any other type leaves the value alone.
-    pub(super) fn narrow(&mut self, value: Node, ty: Type) -> Node {
-        match ty {
-            Type::Boolean => self.g.binary_with(Op::And(Num::Int), value, 1),
-            Type::Char => self.g.binary_with(Op::And(Num::Int), value, 0xFFFF),
-            Type::Byte | Type::Short => {
-                let dropped = i64::from(32 - 8 * ty.size());
-                let high = self.g.binary_with(Op::LShift(Num::Int), value, dropped);
-                self.g.binary_with(Op::RShift(Num::Int), high, dropped)
-            }
-            _ => value,
-        }
     }
 
     pub(super) fn parse_comparison(&mut self, compare: Compare) {

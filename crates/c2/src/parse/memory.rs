@@ -1,6 +1,6 @@
 //! Loads, stores and barriers, with compressed oops and the Serial collector's card marks.
 
-use tidepool_bytecode::{KLASS_OFFSET, Program, Type};
+use tidepool_bytecode::{KLASS_OFFSET, Type};
 
 use super::state::Memory;
 use super::{Parser, labels};
@@ -10,11 +10,6 @@ use crate::types::{Nullness, Ptr, Target, Ty};
 
 const CARD_SHIFT: i64 = 9;
 const CARD_TABLE: u64 = 0x7f00_0000_0000;
-
-/// The type of a value in a local or on the stack, where the small integers are ints.
-pub fn on_stack(program: &Program, ty: Type) -> Ty {
-    if ty.kind() == Type::Int.kind() { Ty::INT } else { Ty::declared(program, ty) }
-}
 
 /// What a load or store reaches.
 #[derive(Clone, Copy)]
@@ -65,7 +60,7 @@ impl Parser<'_, '_> {
 
     pub(super) fn store(&mut self, place: Place, value: Node) -> Node {
         let stored = match place.ty {
-            Type::Boolean => self.narrow(value, Type::Boolean),
+            Type::Boolean => self.g.narrow(value, Type::Boolean),
             ty if ty.is_reference() => self.recode(Op::EncodeP, value),
             _ => value,
         };

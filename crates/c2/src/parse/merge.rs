@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::flow::{Block, Slot};
 use super::state::{Memory, State};
-use super::{Parser, labels, memory};
+use super::{Parser, labels};
 use crate::ir::{NONE, Node, Op, Shape, Slice, TOP};
 use crate::types::{Ptr, Ty};
 
@@ -93,7 +93,7 @@ impl Parser<'_, '_> {
             None => Ty::Bottom,
             Some(Slot::Unusable) => Ty::Top,
             Some(Slot::Null) => Ty::NULL,
-            Some(Slot::Of(ty)) => memory::on_stack(program, ty),
+            Some(Slot::Of(ty)) => Ty::on_stack(program, ty),
         };
         let assigned = block.and_then(|block| block.assigned_in_loop.as_ref());
         for (slot, local) in merged.values.locals.iter_mut().enumerate() {

@@ -243,7 +243,7 @@ impl Parser<'_, '_> {
             self.barrier(Barrier::Release, object, "Final fields must be written before the object is shared.");
         }
         if let Some(&result) = self.state.values.stack.first() {
-            self.state.values.stack[0] = self.narrow(result, method.result);
+            self.state.values.stack[0] = self.g.narrow(result, method.result);
         }
         self.explain(&labels::EXIT, NONE, |_| "The result is cut to its declared type.".into());
         std::mem::take(&mut self.state).if_live()

@@ -112,7 +112,7 @@ impl<'a> Parser<'_, 'a> {
                 .push(parameter(ARGUMENTS, Ptr::declared(self.program, Type::Class(method.class)).not_null().into()));
         }
         for &ty in &method.params {
-            arguments.push(parameter(ARGUMENTS + arguments.len(), memory::on_stack(self.program, ty)));
+            arguments.push(parameter(ARGUMENTS + arguments.len(), Ty::on_stack(self.program, ty)));
             arguments.extend((ty.slots() == 2).then_some(TOP));
         }
         self.g.because(|g| format!("{} is entered.", g.short_name(g.method)));

@@ -76,7 +76,7 @@ impl Parser<'_, '_> {
     pub(super) fn put_value_field(&mut self, holder: Node, field: FieldId, value: Node) -> Option<()> {
         let values = match self.program[field].ty {
             Type::NullFree(class) => self.fields_of(value, class)?,
-            ty => vec![self.narrow(value, ty)],
+            ty => vec![self.g.narrow(value, ty)],
         };
         match self.scalarized_class(holder) {
             Some(class) => {

@@ -101,6 +101,11 @@ impl Ty {
         }
     }
 
+    /// `declared`, for a local or a stack slot, where the small integers are ints.
+    pub fn on_stack(program: &Program, ty: Type) -> Ty {
+        if ty.kind() == Type::Int.kind() { Ty::INT } else { Ty::declared(program, ty) }
+    }
+
     /// The own type of a node whose op says it all.
     pub(crate) fn implied_by(op: Op) -> Ty {
         match op {

@@ -2,7 +2,7 @@
 
 use super::{Rule, fold, rule, set_operands};
 use crate::ir::slot::BACKEDGE;
-use crate::ir::{Graph, Node, Op};
+use crate::ir::{Graph, Node, Num, Op};
 use crate::types::Range;
 
 pub const ORDER: &[Rule] = &[rule(
@@ -30,6 +30,20 @@ pub const EXTREMES: &[Rule] = &[rule(
     "MinINode::Ideal",
     "`min(x + c1, x + c2)` becomes `x + min(c1, c2)` if neither sum can overflow; likewise `max`.",
     extreme_of_offsets,
+)];
+
+pub const CLAMPS: &[Rule] = &[rule(
+    "merge-clamped-steps",
+    "MaxLNode::Ideal",
+    "`max(max(x - c1, low) - c2, low)` becomes `max(x - (c1 + c2), low)`; likewise `min`. Unrolling makes such limits.",
+    merge_clamped_steps,
+)];
+
+pub const DECIDED: &[Rule] = &[rule(
+    "extreme-by-range",
+    "MaxLNode::Identity",
+    "The operands' ranges do not overlap, so it is known which is the greater.",
+    extreme_by_range,
 )];
 
 pub const NEUTRAL: &[Rule] =
@@ -145,6 +159,28 @@ fn extreme_of_offsets(g: &mut Graph, node: Node) -> Option<Node> {
     let (range, full) = (g.range(x)?, Range::full(num));
     let fits = |c: i64| [range.lo, range.hi].iter().all(|end| end.checked_add(c).is_some_and(|sum| full.contains(sum)));
     (x == y && left != right && fits(c1) && fits(c2)).then(|| g.rewritten_with(Op::Add(num), x, fold(op, c1, c2)?))?
+}
+
+fn merge_clamped_steps(g: &mut Graph, node: Node) -> Option<Node> {
+    let op = g.op(node);
+    let toward_clamp = |step: i64| i32::try_from(step).is_ok() && (step < 0) == (op == Op::Max(Num::Long));
+    let clamped_step = |at: Node| {
+        let (sum, clamp) = g.with_constant(at, op)?;
+        let (x, step) = g.with_constant(sum, Op::Add(Num::Long)).filter(|&(_, step)| toward_clamp(step))?;
+        Some((x, step, clamp))
+    };
+    let (inner, second, clamp) = clamped_step(node)?;
+    let (x, first, _) = clamped_step(inner).filter(|&(.., same)| same == clamp && Range::INT.contains(clamp))?;
+    let range = g.range(x)?;
+    range.lo.checked_add(first + second).and(range.hi.checked_add(first + second))?;
+    let sum = g.binary_with(Op::Add(Num::Long), x, first + second);
+    g.rewritten_with(op, sum, clamp)
+}
+
+fn extreme_by_range(g: &mut Graph, node: Node) -> Option<Node> {
+    let is_below = |&(low, high): &(Node, Node)| g.range(low).zip(g.range(high)).is_some_and(|(a, b)| a.hi <= b.lo);
+    let (low, high) = either_way(g, node).into_iter().find(is_below)?;
+    Some(if matches!(g.op(node), Op::Max(_)) { high } else { low })
 }
 
 fn neutral(g: &mut Graph, node: Node) -> Option<Node> {

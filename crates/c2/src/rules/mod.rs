@@ -68,7 +68,8 @@ pub fn ideal(op: Op) -> Tables {
         Op::Add(Int | Long) => &[add::SUMS, add::ORDER, add::CONSTANTS],
         Op::Xor(_) => &[bitwise::XOR, add::ORDER, add::CONSTANTS],
         Op::Or(_) => &[add::ORDER, add::CONSTANTS],
-        Op::Min(Int | Long) | Op::Max(Int | Long) => &[add::ORDER, add::EXTREMES],
+        Op::Min(Int) | Op::Max(Int) => &[add::ORDER, add::EXTREMES],
+        Op::Min(Long) | Op::Max(Long) => &[add::ORDER, add::EXTREMES, add::CLAMPS],
         Op::Add(_) | Op::Mul(Num::Float | Num::Double) => &[add::ORDER],
         Op::Sub(Int | Long) => &[sub::IDEAL],
         Op::Mul(_) => &[add::ORDER, mul::SHIFTS, mul::CONSTANTS],
@@ -100,7 +101,8 @@ pub fn identity(op: Op) -> Tables {
         Op::Cast(_) => &[cast::IDENTITY],
         Op::Add(Int | Long) => &[add::NEUTRAL, add::IDENTITY],
         Op::Sub(Int | Long) => &[add::NEUTRAL, sub::IDENTITY],
-        Op::And(_) | Op::Or(_) | Op::Min(Int | Long) | Op::Max(Int | Long) => &[add::NEUTRAL, bitwise::IDENTITY],
+        Op::And(_) | Op::Or(_) | Op::Min(Int) | Op::Max(Int) => &[add::NEUTRAL, bitwise::IDENTITY],
+        Op::Min(Long) | Op::Max(Long) => &[add::DECIDED, bitwise::IDENTITY],
         Op::Xor(_) | Op::Mul(Int | Long) | Op::Div(Int | Long) => &[add::NEUTRAL],
         Op::LShift(_) | Op::RShift(_) | Op::URShift(_) => &[add::NEUTRAL, shift::IDENTITY],
         Op::Conv(..) | Op::Conv2B | Op::EncodeP | Op::DecodeN => &[convert::IDENTITY],
@@ -230,7 +232,7 @@ impl Op {
         let control = [Op::Root, Op::Loop, Op::Phi, Op::If, Op::RangeCheck, Op::IfTrue, Op::NeverBranch];
         let memory = [Op::MergeMem, Op::Load(Access::Int), Op::Store(Access::Int), Op::AddP, Op::SafePoint];
         let tests = [Op::Cmp(Compare::Int), Op::Bool(Test::Eq), Op::CMove, Op::Opaque1, Op::LoopLimit];
-        let others = [Op::Cast(Cast::II), Op::Conv(Num::Int, Num::Long), Op::Div(Num::Float)];
+        let others = [Op::Cast(Cast::II), Op::Conv(Num::Int, Num::Long), Op::Div(Num::Float), Op::Max(Num::Long)];
         arithmetic.map(|op| op(Num::Int)).into_iter().chain(control).chain(memory).chain(tests).chain(others)
     }
 }

@@ -32,3 +32,8 @@ fn the_library_behaves_as_javas() {
 fn a_small_heap_outlasts_much_garbage() {
     prints_as_java("Garbage", 4 << 20);
 }
+
+#[test]
+fn lambdas_records_and_resources_behave_as_in_java() {
+    prints_as_java("Language", 1 << 20);
+}

@@ -59,7 +59,11 @@ fn field(symbols: &mut Symbols, field: FieldId) -> Result<()> {
     field_constant(symbols, field)?;
     let (holder, ty) = (symbols[field].class, symbols.field_type(field)?);
     let span = symbols[field].decl.as_ref().map(|decl| decl.name.span).unwrap_or_default();
-    if symbols[field].flags.is_static() || !matches!(ty.erased, Type::NullFree(_)) {
+    let flags = symbols[field].flags;
+    if flags.is_abstract() || flags.is_native() || flags.is_synchronized() || flags.is_final() && flags.is_volatile() {
+        return error(span, "this modifier, or combination of modifiers, is not allowed on a field");
+    }
+    if flags.is_static() || !matches!(ty.erased, Type::NullFree(_)) {
         return Ok(());
     }
     // Every value that is stored flat in this field, directly or not.

@@ -100,9 +100,7 @@ impl Checker<'_> {
         match (is_allowed, &expr.kind) {
             (false, _) => self.incompatible(&expr, to),
             (_, ExprKind::Const(Constant::Null)) if to.erased != Type::OBJECT => Ok(expr.wrap(ExprKind::Cast, to)),
-            (_, ExprKind::Conditional(_)) if from.is_primitive() && to.is_primitive() => {
-                Ok(expr.wrap(ExprKind::Convert, to))
-            }
+
             _ => self.coerce(expr, to),
         }
     }

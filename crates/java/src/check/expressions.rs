@@ -29,7 +29,7 @@ impl Checker<'_> {
             Syntax::String(text) => self.string(text, span),
             Syntax::Null => Ok(Expr::null(span)),
             Syntax::Name(_) | Syntax::Select(..) => self.read(expr),
-            Syntax::Parens(inner) => self.value(inner, expected),
+            Syntax::Parens(inner) => self.parenthesized(inner, expected),
             Syntax::This(class) => self.this(class.as_deref(), span),
             Syntax::Super(_) | Syntax::Type(_) => error(span, "'.' expected"),
             Syntax::ClassLiteral(ty) => self.class_literal(ty, span),
@@ -68,6 +68,15 @@ impl Checker<'_> {
 
     pub(super) fn condition(&mut self, expr: &ast::Expr) -> Result<Expr> {
         self.assigned(expr, Type::Boolean.into())
+    }
+
+    /// Parentheses keep the context's conversion out of a conditional's branches.
+    fn parenthesized(&mut self, inner: &ast::Expr, expected: Option<Ty>) -> Result<Expr> {
+        let value = self.value(inner, expected)?;
+        let ty = value.ty;
+        let is_numeric_conditional =
+            matches!(value.kind, ExprKind::Conditional(_)) && ty.widens_to(Type::Double.into());
+        Ok(if is_numeric_conditional { value.wrap(ExprKind::Convert, ty) } else { value })
     }
 
     fn class_literal(&mut self, ty: &TypeExpr, span: Span) -> Result<Expr> {

@@ -132,18 +132,13 @@ impl Checker<'_> {
 
     fn compare(&mut self, left: Expr, cond: Cond, right: Expr, at: Span) -> Result<Expr> {
         let is_equality = matches!(cond, Cond::Eq | Cond::Ne);
-        let has_reference = |it: &Self| [&left, &right].iter().any(|side| it.symbols.unboxed(side.ty).is_none());
         let ty = match self.primitives(&left, &right) {
-            _ if is_equality && (left.ty.is_reference() && right.ty.is_reference() || has_reference(self)) => {
-                let (one, other) = (self.boxed(left.ty, at)?, self.boxed(right.ty, at)?);
-                let has_null_and_primitive =
-                    (one.is_null() || other.is_null()) && (left.ty.is_primitive() || right.ty.is_primitive());
-                if has_null_and_primitive || !self.symbols.is_castable(one.erased, other.erased) {
-                    let types = [one, other].map(|ty| self.symbols.describe(ty)).join(" and ");
+            _ if is_equality && left.ty.is_reference() && right.ty.is_reference() => {
+                if !self.symbols.is_castable(left.ty.erased, right.ty.erased) {
+                    let types = [left.ty, right.ty].map(|ty| self.symbols.describe(ty)).join(" and ");
                     return error(at, format!("incomparable types: {types}"));
                 }
-                // Against a primitive, an `Object` is cast to its box and unboxed.
-                [left.ty, right.ty].into_iter().find(|ty| ty.is_primitive()).map_or(Type::OBJECT, |ty| ty.erased)
+                Type::OBJECT
             }
             Some((Type::Boolean, Type::Boolean)) if is_equality => Type::Boolean,
             Some((Type::Boolean, _) | (_, Type::Boolean)) | None => {

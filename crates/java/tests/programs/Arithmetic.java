@@ -39,6 +39,7 @@ public class Arithmetic {
 
     static double conditionals(int i, boolean z, char c, Integer boxed) {
         long widened = z ? i : 2;
+        widened += (z ? i : 3) + (long) (z ? widened : 1f);
         char letter = z ? c : 65;
         int unboxed = z ? boxed : i > 0 ? 1 : -1;
         Object mixed = z ? "text" : i;

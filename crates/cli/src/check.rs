@@ -16,6 +16,7 @@ struct Tally {
     methods: usize,
     graphs: usize,
     findings: Vec<Value>,
+    has_model: bool,
 }
 
 pub fn command(paths: &[PathBuf], console: &mut Console) -> Status {
@@ -23,10 +24,10 @@ pub fn command(paths: &[PathBuf], console: &mut Console) -> Status {
     for path in paths {
         check_file(path, &mut tally, console)?;
     }
-    let Tally { methods, graphs, findings } = tally;
+    let Tally { methods, graphs, findings, has_model } = tally;
     let verdict = if findings.is_empty() { Verdict::Clean } else { Verdict::Assert };
     console.value(
-        || json!({ "verdict": verdict, "real": true, "methods": methods, "graphs": graphs, "findings": findings }),
+        || json!({ "verdict": verdict, "real": !has_model, "methods": methods, "graphs": graphs, "findings": findings }),
     );
     Ok(verdict.fired())
 }
@@ -38,9 +39,10 @@ fn check_file(path: &Path, tally: &mut Tally, console: &mut Console) -> Result<(
         tally.findings.push(report_crash(log, console));
         return Ok(());
     }
-    let (mut methods, mut graphs, mut broken) = (0, 0, 0);
+    let (mut methods, mut graphs, mut broken, mut is_real) = (0, 0, 0, true);
     for method in check_dump(file) {
         let method = method.map_err(|error| format!("{}: {}", path.display(), error.message))?;
+        is_real &= method.dump.is_real;
         methods += 1;
         graphs += method.dump.trace.steps.len();
         broken += method.findings.len();
@@ -51,7 +53,9 @@ fn check_file(path: &Path, tally: &mut Tally, console: &mut Console) -> Result<(
     }
     let result = if broken == 0 { "every invariant holds".to_owned() } else { count(broken, "broken invariant") };
     let size = format!("{} of {}", count(graphs, "graph"), count(methods, "method"));
-    console.line(format_args!("{}: a real dump, {size}: {result}", path.display()));
+    let origin = if is_real { "a real dump" } else { "an export of the model" };
+    console.line(format_args!("{}: {origin}, {size}: {result}", path.display()));
+    tally.has_model |= !is_real;
     tally.methods += methods;
     tally.graphs += graphs;
     Ok(())

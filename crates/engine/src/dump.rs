@@ -67,7 +67,7 @@ pub fn open_dump_at(bytes: &[u8], position: Option<u32>) -> Outcome {
         outcome.methods.push(MethodInfo { name: dump.name.clone(), ..MethodInfo::default() });
         if position.map_or(outcome.findings.is_empty(), |position| position == at) {
             outcome.verdict = if findings.is_empty() { Verdict::Clean } else { Verdict::Assert };
-            outcome.bytecode = vec![listing(&dump)];
+            (outcome.bytecode, outcome.real) = (vec![listing(&dump)], dump.is_real);
             (outcome.target, outcome.findings, outcome.trace) = (Some(at), findings, Some(dump.trace));
         }
     }

@@ -37,7 +37,15 @@ impl WarmUp {
         let Some(main) = plan.main else {
             let target = target::hottest(program, &plan.candidates, None);
             let notice = Some(notice("There is no `main`, so the method is compiled with no profile.".to_owned()));
-            return WarmUp { plan, target, observed: None, samples: Vec::new(), trials: Default::default(), output: String::new(), notice };
+            return WarmUp {
+                plan,
+                target,
+                observed: None,
+                samples: Vec::new(),
+                trials: Default::default(),
+                output: String::new(),
+                notice,
+            };
         };
         let launch = Launch { main, args: plan.arguments.clone(), limits: Limits::WARM_UP };
         let busiest = (plan.candidates.len() > 1).then(|| tidepool_interp::hottest(program, &launch));
@@ -57,7 +65,15 @@ impl WarmUp {
                 ),
             })
         });
-        WarmUp { plan, target, observed: Some(profile), samples, trials: Default::default(), output: run.output.out, notice }
+        WarmUp {
+            plan,
+            target,
+            observed: Some(profile),
+            samples,
+            trials: Default::default(),
+            output: run.output.out,
+            notice,
+        }
     }
 
     /// What the compiler is shown. Of a method that never ran, a profile would only say that its classes are unloaded.

@@ -10,6 +10,7 @@ use quick_xml::events::{BytesStart, Event};
 use tidepool_trace::Trace;
 
 use crate::differ::Differ;
+use crate::write::MODEL_MARK;
 
 /// The most that a dump may unpack to, in bytes.
 pub const DUMP_LIMIT: u64 = 1 << 30;
@@ -18,7 +19,7 @@ const TOKEN_LIMIT: u64 = 4 << 20;
 /// The most input slots, empty ones included, that the nodes of one graph may have between them.
 const SLOT_LIMIT: u64 = 4 << 20;
 
-/// One compilation of a real VM.
+/// One compilation.
 #[derive(Clone, Debug)]
 pub struct MethodDump {
     /// As the VM spells it: `static jint Fold.test(jint, jint)`.
@@ -29,6 +30,8 @@ pub struct MethodDump {
     pub bytecodes: String,
     /// One phase of one step for each graph.
     pub trace: Trace,
+    /// False if Tidepool exported it.
+    pub is_real: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -72,6 +75,7 @@ struct Group {
     bytecodes: String,
     /// Whether each graph lists only how it differs from the one before.
     is_difference: bool,
+    is_model: bool,
     graph: RawGraph,
     differ: Differ,
 }
@@ -142,8 +146,14 @@ impl<'a> DumpReader<'a> {
             if self.is_over && !self.is_dump {
                 return Err("it has no <graphDocument>".to_owned());
             } else if (ends_group || self.is_over) && !self.group.differ.is_empty() {
-                let Group { name, short_name, bytecodes, differ, .. } = std::mem::take(&mut self.group);
-                return Ok(Some(MethodDump { name, short_name, bytecodes, trace: differ.finish() }));
+                let Group { name, short_name, bytecodes, differ, is_model, .. } = std::mem::take(&mut self.group);
+                return Ok(Some(MethodDump {
+                    name,
+                    short_name,
+                    bytecodes,
+                    trace: differ.finish(),
+                    is_real: !is_model,
+                }));
             }
         }
         Ok(None)
@@ -225,6 +235,7 @@ impl<'a> DumpReader<'a> {
             (Some(node), "bci") => node.bci = value(),
             (Some(node), "line") => node.line = value(),
             (Some(node), "jvms") => node.jvms = value(),
+            (None, MODEL_MARK) => self.group.is_model = true,
             (None, "name") if self.in_graph => self.group.graph.name = value(),
             (None, "name") => self.group.name = value(),
             _ => {}

@@ -5,6 +5,9 @@ use std::io::{self, Write};
 use quick_xml::escape::escape;
 use tidepool_trace::{NodeId, State, StepId, Trace};
 
+/// The property by which a group says that no real VM wrote it.
+pub(crate) const MODEL_MARK: &str = "tidepool_model";
+
 /// Which moments of a trace become graphs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Graphs {
@@ -23,7 +26,8 @@ pub fn write_dump(
     graphs: Graphs,
 ) -> io::Result<()> {
     let name = text(method);
-    writeln!(out, "<graphDocument>\n<group>\n<properties>\n<p name='name'>{name}</p>\n</properties>")?;
+    writeln!(out, "<graphDocument>\n<group>\n<properties>\n<p name='name'>{name}</p>")?;
+    writeln!(out, "<p name='{MODEL_MARK}'>true</p>\n</properties>")?;
     writeln!(out, "<method name='{name}' shortName='{name}' bci='-1'>")?;
     writeln!(out, "<bytecodes>\n{}</bytecodes>\n</method>", text(bytecodes))?;
     let mut state = State::new(trace);

@@ -103,7 +103,7 @@ fn exports_are_what_their_readers_expect() {
     folder.write("single-file.txt", "<i>{{a.wasm}}</i><b>{{link}}</b><p>{{ kept }}</p>");
     folder.write("a.wasm", "abc");
     folder.expect("export Sum.java --igv a.xml --svg a.svg --jtreg T.java --html a.html --site .", 0, "named Sum.java");
-    folder.expect("check a.xml", 0, "every invariant holds");
+    folder.expect("check a.xml", 0, "an export of the model");
     folder.expect("run T.java", 0, "Sum::test: compiled");
     assert!(folder.read("a.svg").contains("<svg"));
     let page = folder.read("a.html");

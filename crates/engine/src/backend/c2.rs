@@ -30,7 +30,9 @@ pub(super) fn rules() -> Vec<RuleInfo> {
 
 fn compile<'a>(subject: Subject<'a>, options: &Options) -> Result<Compilation<'a>, Diagnostic> {
     match tidepool_c2::compile(subject.program, subject.method, subject.profile, options) {
-        Compilation { bad_edit: Some(reason), .. } => Err(Diagnostic::new(format!("a graph edit cannot be made: {reason}"))),
+        Compilation { bad_edit: Some(reason), .. } => {
+            Err(Diagnostic::new(format!("a graph edit cannot be made: {reason}")))
+        }
         compilation => Ok(compilation),
     }
 }
@@ -47,7 +49,8 @@ impl C2 {
         }
         let mut options = Options::default();
         options.bugs.extend(Bug::ALL.into_iter().filter(|bug| bugs.contains(&bug.id())));
-        let is_thorough = flags.options.iter().rfind(|it| it.name == THOROUGH).is_some_and(|it| !it.spelling.contains(":-"));
+        let is_thorough =
+            flags.options.iter().rfind(|it| it.name == THOROUGH).is_some_and(|it| !it.spelling.contains(":-"));
         let rigor = if is_thorough { Rigor::Types } else { Rigor::Crashes };
         for option in flags.options.iter().filter(|option| option.name != THOROUGH) {
             match options.flags.set(&option.name, &option.value) {

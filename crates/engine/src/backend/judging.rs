@@ -22,7 +22,8 @@ impl<'a> Subject<'a> {
     pub fn trials(self, is_thorough: bool) -> &'a [Trial] {
         self.warm_up.trials[usize::from(is_thorough)].get_or_init(|| {
             let mut judge = self.judge();
-            let (budget, (count, each)) = if is_thorough { (LARGE_BUDGET, VARIED_THOROUGHLY) } else { (Judge::BUDGET, VARIED) };
+            let (budget, (count, each)) =
+                if is_thorough { (LARGE_BUDGET, VARIED_THOROUGHLY) } else { (Judge::BUDGET, VARIED) };
             let mut trials = judge.trials(budget);
             trials.extend(judge.varied_trials(count, each));
             trials

@@ -88,7 +88,9 @@ pub fn field_constant(symbols: &mut Symbols, field: FieldId) -> Result<Option<Co
     symbols[field].constant = Some(None);
     let (decl, flags, class) = (symbols[field].decl.clone(), symbols[field].flags, symbols[field].class);
     let Some((decl, init)) = decl.as_ref().and_then(|decl| Some((decl, decl.init.as_ref()?))) else { return Ok(None) };
-    if flags.is_final() && could_be_constant(init) {
+    // The default value of a value class has a zero there, whatever the initializer says.
+    let may_be_zero = !flags.is_static() && symbols[class].value.is_some();
+    if flags.is_final() && !may_be_zero && could_be_constant(init) {
         let ty = symbols.field_type(field)?;
         let value = symbols.deeper(init.span, |symbols| {
             initializer_checker(symbols, class, flags.is_static(), decl.name.span.start).assigned(init, ty)

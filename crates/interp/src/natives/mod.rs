@@ -101,6 +101,8 @@ fn reflection(name: &str) -> Option<Native> {
             vm.non_null(a[1])?;
             Ok(vm.program.is_subtype(mirrored(vm, a[1]), mirrored(vm, a[0])).into())
         },
+        "getComponentType" => |vm, a| mirrored(vm, a[0]).element().map_or(Ok(0), |it| Ok(vm.mirror(it)?.bits())),
+        "newArray" => |vm, a| Ok(vm.new_array(mirrored(vm, a[0]).array(), a[1] as i32)?.bits()),
         "getSuperclass" => |vm, a| {
             let ty = mirrored(vm, a[0]);
             let parent = ty.class().map_or(ty.is_array().then_some(ClassId::OBJECT), |it| vm.program[it].superclass);

@@ -85,6 +85,20 @@ public class Language {
         }
     }
 
+    static void collections() {
+        String[] words = {"a", "B"};
+        Arrays.asList(words).set(0, "c");
+        Stack<String> stack = new Stack<>();
+        stack.addAll(Arrays.asList(words));
+        System.out.println(stack.push("d") + stack.pop() + stack.peek() + stack + words[0].compareToIgnoreCase(words[1]));
+        Object[] wider = Arrays.copyOfRange(words, 1, 3, CharSequence[].class);
+        Object made = java.lang.reflect.Array.newInstance(wider.getClass().getComponentType(), 1);
+        System.out.println(Arrays.toString(wider) + made.getClass().getName() + "\ud83d\ude00".codePointAt(0) + "abab".lastIndexOf('b', 2));
+        var counts = new java.util.concurrent.atomic.AtomicIntegerArray(2);
+        var latest = new java.util.concurrent.atomic.AtomicReference<>("old");
+        System.out.println(counts.compareAndSet(1, 0, 5) + " " + counts.getAndSet(1, 7) + counts.get(1) + latest.compareAndSet("", "new") + latest);
+    }
+
     public static void main(String[] args) throws Exception {
         System.out.println(describe(new Circle(2)) + describe(new Circle(-1)) + describe(new Pair<>("x", 1)) + describe(3));
         System.out.println(new Pair<>(1, 'c').equals(new Pair<>(1, 'c')) + " " + new Pair<>(1, "b").hashCode());
@@ -104,6 +118,8 @@ public class Language {
         Language it = new Language();
         System.out.println(it.captures(1, 10) + " " + it.lazy.get() + " " + it.new Inner().new Deeper().sum() + new Outside(it).seen);
         System.out.println(touch().calls + touch().twice(calls));
+
+        collections();
 
         Integer boxed = 1;
         Character letter = 'a';

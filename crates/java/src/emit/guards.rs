@@ -77,6 +77,9 @@ impl<'t> Emitter<'_, 't> {
     }
 
     pub(super) fn try_statement(&mut self, Try { body, catches, finally }: &'t Try, span: Span) -> Result<()> {
+        if matches!(&body.kind, StmtKind::Block(statements) if statements.is_empty()) {
+            return finally.as_ref().map_or(Ok(()), |block| self.statement(block));
+        }
         self.check_stack_is_empty(span)?;
         self.scoped(|it| it.guarded(body, catches, Finalizer::Try(finally.as_ref())))
     }

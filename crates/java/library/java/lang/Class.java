@@ -9,6 +9,8 @@ public final class Class<T> {
     public native boolean isInterface();
     public native boolean isInstance(Object value);
     public native boolean isAssignableFrom(Class<?> other);
+    public native Class<?> getComponentType();
+    native Object newArray(int length);
     public native Class<? super T> getSuperclass();
 
     /** Assertions are off, as they are by default in the java launcher. */

@@ -78,6 +78,27 @@ public final class String implements CharSequence, Comparable<String>, java.io.S
         return at;
     }
 
+    public int lastIndexOf(int c, int from) { return from < 0 ? -1 : substring(0, Math.min(from, value.length - 1) + 1).lastIndexOf(c); }
+    public static String copyValueOf(char[] chars, int offset, int count) { return new String(chars, offset, count); }
+
+    public int compareToIgnoreCase(String other) {
+        for (int at = 0; at < value.length && at < other.value.length; at++) {
+            int difference = withoutCase(value[at]) - withoutCase(other.value[at]);
+            if (difference != 0) {
+                return difference;
+            }
+        }
+        return value.length - other.value.length;
+    }
+
+    private static char withoutCase(char c) { return Character.toLowerCase(Character.toUpperCase(c)); }
+
+    public int codePointAt(int index) {
+        char first = charAt(index);
+        boolean isPair = first >> 10 == 0x36 && index + 1 < value.length && value[index + 1] >> 10 == 0x37;
+        return isPair ? 0x10000 + ((first & 0x3ff) << 10 | value[index + 1] & 0x3ff) : first;
+    }
+
     public void getChars(int from, int to, char[] target, int at) {
         checkRange(from, to, value.length);
         System.arraycopy(value, from, target, at, to - from);

@@ -1,8 +1,8 @@
 package java.util;
 
 public class ArrayList<E> extends AbstractCollection<E> implements List<E> {
-    private Object[] elements;
-    private int size;
+    Object[] elements;
+    int size;
 
     public ArrayList() { this(10); }
     public ArrayList(int capacity) { elements = new Object[capacity]; }

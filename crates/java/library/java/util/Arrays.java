@@ -18,6 +18,21 @@ public final class Arrays {
         return to - from;
     }
 
+    public static <T, U> T[] copyOf(U[] a, int length, Class<? extends T[]> type) {
+        return refill(a, 0, (T[]) type.getComponentType().newArray(length));
+    }
+
+    public static <T, U> T[] copyOfRange(U[] a, int from, int to, Class<? extends T[]> type) {
+        return refill(a, from, (T[]) type.getComponentType().newArray(span(Integer.MAX_VALUE, from, to)));
+    }
+
+    private static <T> T[] refill(Object[] source, int from, T[] target) {
+        System.arraycopy(source, from, target, 0, Math.min(source.length - from, target.length));
+        return target;
+    }
+
+    public static <T> List<T> asList(T... a) { return new ArrayView<T>(Objects.requireNonNull(a)); }
+
     public static void sort(Object[] a) {
         for (int i = 1; i < a.length; i++) {
             Object next = a[i];

@@ -24,13 +24,17 @@ function medianMs(...commands) {
 
 execFileSync("cargo", ["build", "--release", "-p", "tidepool"], { stdio: "inherit" });
 const limitMs = medianMs([TIDEPOOL, "exec", "tests/bench/Workload.java"]);
-console.log(`an endless main is stopped after ${limitMs.toFixed(0)} ms: ${((MILLIONS * 1000) / limitMs).toFixed(0)} million units of work a second`);
+console.log(
+  `an endless main is stopped after ${limitMs.toFixed(0)} ms: ${((MILLIONS * 1000) / limitMs).toFixed(0)} million units of work a second`,
+);
 
 const classes = mkdtempSync(join(tmpdir(), "tidepool-bench-"));
 for (const name of ["Diamond", "SumArray", "Nested", "Wide"]) {
   const file = `tests/reference/programs/${name}.java`;
   const ours = medianMs([TIDEPOOL, "run", file]);
   const theirs = medianMs(["javac", "-d", classes, file], ["java", "-cp", classes, name]);
-  console.log(`${name}: run ${ours.toFixed(1)} ms, javac and java ${theirs.toFixed(0)} ms, ${(theirs / ours).toFixed(0)} times (target 20)`);
+  console.log(
+    `${name}: run ${ours.toFixed(1)} ms, javac and java ${theirs.toFixed(0)} ms, ${(theirs / ours).toFixed(0)} times (target 20)`,
+  );
 }
 rmSync(classes, { recursive: true });

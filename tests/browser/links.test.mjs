@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { deflateSync, inflateSync } from "node:zlib";
-import { address, open, openFile, press, setSource, settled, site, source, verdict } from "./harness.mjs";
+import { address, open, openFile, press, setSource, settled, site, source, tidepool, verdict } from "./harness.mjs";
 import { adder, javaFile } from "./programs.mjs";
 
 const pack = (text) => `#v1.${deflateSync(text).toString("base64url")}`;
@@ -47,15 +47,11 @@ test("a broken link stays in the address bar of a fresh page", async (t) => {
 test("when a link's seed no longer fires, the page finds one that does", async (t) => {
   const page = await open(t);
   const link = unpack(await address(page));
-  await page.getByLabel("Last seed").fill("12");
-  await press(page, "Sweep");
-  await page.getByText(/of 12 seeds fired/).waitFor();
-  const firing = (await page.getByRole("button", { name: /^Use seed/ }).allInnerTexts()).map(Number);
-  const quiet = Array.from({ length: 12 }, (_, index) => index + 1).find((seed) => !firing.includes(seed));
-
-  link.model = "0.0.1";
-  link.reproducer.flags.push("-XX:+StressIGVN", `-XX:StressSeed=${quiet}`);
-  await page.goto(site.url + pack(JSON.stringify(link)));
+  const withSeed = (seed) => {
+    const flags = [...link.reproducer.flags, `-XX:StressSeed=${seed}`];
+    return site.url + pack(JSON.stringify({ ...link, model: "0.0.1", reproducer: { ...link.reproducer, flags } }));
+  };
+  await page.goto([1, 2, 3, 4, 5, 6].map(withSeed).find((url) => tidepool("run", url).status === 0));
   await page.getByText(/Seed \d+ brings it back/).waitFor();
   await settled(page);
   assert.match(await verdict(page), /Base pointers must match/);
@@ -103,14 +99,14 @@ test("a dropped file opens, and one that is not text is refused by name", async 
 });
 
 const hostileStorage = {
-  blocked() {
+  blocked: () => {
     const get = () => {
       throw new DOMException("denied", "SecurityError");
     };
     for (const name of ["localStorage", "sessionStorage", "caches"]) Object.defineProperty(window, name, { get });
     Object.defineProperty(navigator, "serviceWorker", { get });
   },
-  full() {
+  full: () => {
     for (let size = 1 << 22, key = 0; size >= 1; key++) {
       try {
         localStorage.setItem(String(key), "x".repeat(size));

@@ -82,11 +82,14 @@ test("typed arguments run in the graph and in the interpreter", async (t) => {
 
 test("a sweep finds the seeds that the command line finds, and a click uses one", async (t) => {
   const page = await open(t);
-  const native = tidepool("sweep", await address(page), "--seeds", "1..200").stdout;
-  await page.getByLabel("Last seed").fill("200");
+  const seed = Number(/StressSeed=(\d+)/.exec(await page.getByLabel("Flags").inputValue())[1]);
+  const first = Math.max(seed - 20, 1);
+  const native = tidepool("sweep", await address(page), "--seeds", `${first}..${first + 39}`).stdout;
+  await page.getByLabel("Flags").fill("-XX:-UseLoopPredicate");
+  await page.getByLabel("First seed").fill(String(first));
+  await page.getByLabel("Last seed").fill(String(first + 39));
   await press(page, "Sweep");
-  await page.getByText(/of 200 seeds fired/).waitFor();
-  assert.ok(native.trimEnd().endsWith(await page.getByText(/of 200 seeds fired/).innerText()), native);
+  assert.equal(await page.getByText(/of 40 seeds fired/).innerText(), native.trimEnd().split("\n").at(-1));
 
   const chip = page.getByRole("button", { name: /^Use seed/ }).last();
   await chip.click();

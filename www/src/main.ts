@@ -19,12 +19,19 @@ export function showFatal(message: string): void {
   document.body.prepend(notice);
 }
 
+export const wasReloaded = () =>
+  performance.getEntriesByType("navigation").some((entry) => (entry as PerformanceNavigationTiming).type === "reload");
+
 /** Keeps the site for use with no network, and says when a newer release has taken its place. */
 export async function keepOffline(onUpdate: () => void): Promise<void> {
   if (isSingleFile) return;
   try {
     const { serviceWorker } = navigator;
-    if (serviceWorker.controller) serviceWorker.addEventListener("controllerchange", onUpdate, { once: true });
+    let previous = serviceWorker.controller;
+    serviceWorker.addEventListener("controllerchange", () => {
+      if (previous) onUpdate();
+      previous = serviceWorker.controller;
+    });
     await serviceWorker.register("offline.js");
   } catch {
     // Plain http, blocked storage and sandboxed frames have no service workers. The page works without one.

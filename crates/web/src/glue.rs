@@ -40,6 +40,8 @@ extern "C" {
     pub async fn single_file(link: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(js_name = frozenLink)]
     pub fn frozen_link() -> String;
+    #[wasm_bindgen(js_name = wasReloaded)]
+    pub fn was_reloaded() -> bool;
     /// HTML that is safe whoever wrote the text.
     pub fn markdown(text: &str) -> String;
     #[wasm_bindgen(js_name = keepOffline)]

@@ -6,13 +6,14 @@ use tidepool_protocol::{FIRST_EXAMPLE, Link, find_example};
 use wasm_bindgen::JsValue;
 use yew::html::Scope;
 
+use super::frame::Mode;
 use super::{App, send};
 use crate::glue::{self, window};
 use crate::recent;
 
 /// Safari allows a hundred changes of the address in thirty seconds.
 const PAUSE_MS: u32 = 320;
-/// Holds what a page knew, but had not yet put into its address, when it was reloaded or left.
+/// Holds a page's last link, which its address may not yet have had when it was reloaded or left.
 const PARTING_KEY: &str = "tidepool.parting";
 
 #[derive(Default)]
@@ -57,7 +58,8 @@ fn parting_fragment(address: &str) -> Option<String> {
     let parting = storage.get_item(PARTING_KEY).ok()??;
     storage.remove_item(PARTING_KEY).ok()?;
     let (newest, left_at) = parting.split_once(' ')?;
-    (left_at == address).then(|| newest.to_owned())
+    // A reload takes the address as it was when the reload began, and the page may have written another since.
+    (left_at == address || glue::was_reloaded()).then(|| newest.to_owned())
 }
 
 impl App {
@@ -120,7 +122,7 @@ impl App {
     pub(super) fn write_address(&mut self) {
         self.address.behind = false;
         glue::document().set_title(&format!("{} · Tidepool", self.title()));
-        if self.dump.is_some() || (self.address.broken && !self.work.edited) {
+        if !self.owns_address() {
             return;
         }
         let fragment = self.link().encode();
@@ -131,6 +133,10 @@ impl App {
             false => history.replace_state_with_url(&JsValue::NULL, "", Some(&url)),
         });
         self.keep(&fragment);
+    }
+
+    fn owns_address(&self) -> bool {
+        self.dump.is_none() && (self.work.edited || !self.address.broken)
     }
 
     /// Puts changed work among the recent.
@@ -147,7 +153,8 @@ impl App {
     }
 
     fn part(&mut self) {
-        if !self.address.behind || self.dump.is_some() {
+        // Frames in one tab share its storage.
+        if !self.owns_address() || self.chrome.mode == Mode::Embed {
             return;
         }
         let newest = self.link().encode();

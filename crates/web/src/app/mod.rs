@@ -35,6 +35,7 @@ use crate::viewer::{self, Rewire, SourceSpot};
 use crate::widgets::Click;
 
 const TOAST_MS: u32 = 2500;
+const UPDATE_READY: &str = "A newer Tidepool is ready. Reload to use it: your work stays.";
 
 pub struct App {
     scope: Scope<App>,
@@ -141,8 +142,8 @@ impl Component for App {
             chrome: frame::Chrome::restore(),
         };
         app.open_first_address();
-        let on_update = app.on(|app, ()| app.warn("A newer Tidepool is ready. Reload to use it: your work stays."));
-        glue::keep_offline(Closure::once_into_js(move || on_update.emit(())));
+        let on_update = app.on(|app, ()| app.chrome.banner = Some(UPDATE_READY.to_owned()));
+        glue::keep_offline(Closure::<dyn Fn()>::new(move || on_update.emit(())).into_js_value());
         app
     }
 

@@ -11,12 +11,12 @@ use crate::widgets::{button, count, grouped, value_of};
 /// Batches are sized to take about this long, so that progress shows.
 const BATCH_MS: f64 = 150.0;
 const SEEDS_LISTED: usize = 12;
-const DEFAULT_SEEDS: &str = "1000";
+const DEFAULT_BOUNDS: [&str; 2] = ["1", "10000"];
 
 pub struct Sweep {
     engine: glue::Engine,
-    /// How many seeds to try, as typed.
-    size: String,
+    /// The first and last seed to try, as typed.
+    bounds: [String; 2],
     job: Option<Job>,
 }
 
@@ -31,7 +31,7 @@ struct Job {
 
 impl Default for Sweep {
     fn default() -> Sweep {
-        Sweep { engine: glue::Engine::new(), size: DEFAULT_SEEDS.to_owned(), job: None }
+        Sweep { engine: glue::Engine::new(), bounds: DEFAULT_BOUNDS.map(String::from), job: None }
     }
 }
 
@@ -137,23 +137,21 @@ impl App {
     }
 
     pub(super) fn sweep_controls(&self) -> Html {
-        let last = self.sweep.size.parse::<u32>().ok().filter(|&last| last > 0);
-        let start = last.map(|last| {
-            self.click(move |app| app.start_sweep(SweepRequest { first: 1, last, ..SweepRequest::default() }))
+        let [first, last] = self.sweep.bounds.each_ref().map(|bound| bound.parse::<u32>().ok());
+        let start = first.zip(last).filter(|(first, last)| first <= last).map(|(first, last)| {
+            self.click(move |app| app.start_sweep(SweepRequest { first, last, ..SweepRequest::default() }))
         });
         let job = self.sweep.job.as_ref();
         html! {
             <div class="stack">
                 if let Some(job) = job.filter(|job| job.running) {
                     <div class="row">
-                        <progress class="grow" aria-label="Seeds tried" value={job.tried.to_string()} max={job.request.last.to_string()} />
+                        <progress class="grow" aria-label="Seeds tried" value={job.tried.to_string()} max={(job.request.last - job.request.first).max(1).to_string()} />
                         { button("", None, "Stop", self.click(|app| app.sweep.stop())) }
                     </div>
                 } else {
                     <div class="row wrap">
-                        <label for="seeds">{ "1 to" }</label>
-                        <input id="seeds" class="field number" type="number" min="1" aria-label="Last seed" value={self.sweep.size.clone()}
-                            oninput={self.on(|app, event: InputEvent| app.sweep.size = value_of(&event))} />
+                        { self.seed_field(0, "First seed") }{ "to" }{ self.seed_field(1, "Last seed") }
                         <button type="button" class="button" disabled={start.is_none()} onclick={start}
                             title="Compile once for each seed, with the worklist shuffled by -XX:+StressIGVN">
                             { "Sweep" }
@@ -162,6 +160,13 @@ impl App {
                 }
                 { job.map(|job| self.sweep_results(job)) }
             </div>
+        }
+    }
+
+    fn seed_field(&self, index: usize, label: &'static str) -> Html {
+        html! {
+            <input class="field number" type="number" min="0" aria-label={label} value={self.sweep.bounds[index].clone()}
+                oninput={self.on(move |app, event: InputEvent| app.sweep.bounds[index] = value_of(&event))} />
         }
     }
 

@@ -62,7 +62,7 @@ impl Reel {
 
     pub fn show(&mut self, view: &ViewState, source: Option<&SourceSpot>, values: Option<&Values>) {
         let trace = &self.tape.trace;
-        
+
         let mut view = view.fitted_to(trace);
         if view.mode == Mode::Chains && self.run.finding.as_ref().is_none_or(|finding| finding.chains.is_empty()) {
             view.mode = Mode::Graph;
@@ -73,7 +73,9 @@ impl Reel {
         }
         let old = &self.view;
         self.scene += u32::from((&view.mode, view.scope, &view.filters) != (&old.mode, old.scope, &old.filters));
-        let Some(step) = wind(&mut self.tape.diff.borrow_mut(), trace, self.run.finding.as_deref(), &view) else { return };
+        let Some(step) = wind(&mut self.tape.diff.borrow_mut(), trace, self.run.finding.as_deref(), &view) else {
+            return;
+        };
         (self.view, self.step, self.inputs) = (Rc::new(view), step, inputs);
 
         let mut marks = self.with_moment(|moment| Marks::new(&moment));

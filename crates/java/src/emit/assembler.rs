@@ -186,11 +186,12 @@ impl Assembler {
         }
     }
 
-    /// Frees the slots from `first` on. The end of a variable that holds a value pins the position.
+    /// Frees the slots from `first` on. The end of a variable that holds a value pins the position and the line.
     pub fn end_scope(&mut self, first: u16) {
         while let Some(Local { slot, entry }) = self.locals.pop_if(|local| local.slot >= first) {
             if self.frame.defined.get(slot.into()) {
                 self.position();
+                self.line = self.pending_line.take().filter(|_| !self.is_dead).unwrap_or(self.line);
             }
             self.frame.defined.set(slot.into(), false);
             if let Some(entry) = entry {

@@ -6,6 +6,7 @@ use super::assembler::{Chain, merge};
 use super::conditions::Condition;
 use super::offsets::{MAX_CODE_BYTES, too_large};
 use super::{Emitter, Enclosing, kind_of, width};
+use crate::Span;
 use crate::diagnostic::Result;
 use crate::symbols::VarId;
 use crate::tree::{Expr, Label, Loop, Stmt, StmtKind, Switch};
@@ -38,9 +39,7 @@ impl<'t> Emitter<'_, 't> {
         }
         self.mark(statement.span.start);
         match &statement.kind {
-            StmtKind::Block(statements) => {
-                self.scoped(|it| it.statements(statements)).map(|()| self.asm.pending_line = None)
-            }
+            StmtKind::Block(statements) => self.block(statements, statement.span),
             StmtKind::Declare(variable, value) => self.declaration(*variable, value.as_deref()),
             StmtKind::Expr(expr) => self.discard(expr).map(|()| self.mark(statement.span.start)),
             StmtKind::If(arms, otherwise) => self.if_chain(arms, otherwise.as_deref()),
@@ -55,6 +54,17 @@ impl<'t> Emitter<'_, 't> {
             StmtKind::Synchronized(lock, body) => self.scoped(|it| it.synchronized(lock, body)),
             StmtKind::Try(inner) => self.try_statement(inner, statement.span),
         }
+    }
+
+    fn block(&mut self, statements: &'t [Stmt], span: Span) -> Result<()> {
+        let first = self.asm.next_slot;
+        self.statements(statements)?;
+        // The scope of a `for` loop's variables has no closing brace of its own.
+        let is_loop_scope = statements.last().is_some_and(|last| last.span == span);
+        self.asm.pending_line = (!is_loop_scope).then(|| self.lines.line(span.last().start));
+        self.asm.end_scope(first);
+        self.asm.pending_line = None;
+        Ok(())
     }
 
     fn declaration(&mut self, variable: VarId, value: Option<&'t Expr>) -> Result<()> {

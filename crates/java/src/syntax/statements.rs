@@ -188,7 +188,7 @@ impl Parser<'_> {
         let mut switch = Box::new(Switch { selector: self.condition()?, cases: Vec::new() });
         self.expect("{")?;
         while !self.eat("}") {
-            let case = self.case(is_expression)?;
+            let case = self.nested(|it| it.case(is_expression))?;
             if switch.cases.first().is_some_and(|first| first.is_arrow != case.is_arrow) {
                 return error(case.span, "different case kinds used in the switch");
             }

@@ -17,6 +17,12 @@ public class ControlFlow {
         while (n-- > 0) {
             if (n == 4) { sum++; } else { int unused; }
         }
+        if (n > 0) {
+            int limit = n;
+            for (int i = 0; i < limit; i++) sum--;
+        } else {
+            sum++;
+        }
         do { if (sum > 100) continue; sum *= 2; } while (sum < 20 && sum > 0);
         for (int value : values) sum += value;
         for (var row : grid) for (double cell : row) sum -= cell;

@@ -2,7 +2,7 @@
 
 export const settled = (page) => page.locator('.app[aria-busy="false"]').waitFor();
 
-export const verdict = (page) => page.locator(".verdict-text").innerText();
+export const verdict = (page) => page.locator(".verdict").textContent();
 
 export const step = async (page) => Number(await page.locator(".app").getAttribute("data-step"));
 

@@ -128,3 +128,11 @@ test("the page names the model's version and lists its rules", async (t) => {
   await page.getByLabel("Filter the rules").fill("phi-through-addp");
   assert.match(await page.locator(".rules tbody").innerText(), /PhiNode::Ideal/);
 });
+
+test("when a bug is on and nothing fires, one click finds a seed that does", async (t) => {
+  const page = await open(t);
+  await page.getByLabel("Flags").fill("-XX:-UseLoopPredicate");
+  await press(page, "Search for a seed that fires");
+  await page.locator(".verdict.bad").waitFor();
+  assert.match(await page.getByLabel("Flags").inputValue(), /StressSeed=\d+$/);
+});

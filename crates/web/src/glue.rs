@@ -58,6 +58,10 @@ pub fn document() -> Document {
     window().document().expect("a window has a document")
 }
 
+pub fn element(id: &str) -> Option<HtmlElement> {
+    document().get_element_by_id(id)?.dyn_into().ok()
+}
+
 /// What JavaScript threw, in words.
 pub fn describe(error: &JsValue) -> String {
     let message = error.dyn_ref::<js_sys::Error>().map(|error| error.message().into());

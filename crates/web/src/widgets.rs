@@ -104,7 +104,7 @@ pub fn Dialog(props: &DialogProps) -> Html {
         <dialog ref={node} class="sheet" aria-label={&props.title} onclose={props.on_close.reform(|_| ())}
             onclick={move |event| _ = on_backdrop.emit(event)}>
             <header><h2>{ &props.title }</h2>{ icon_button(icons::CLOSE, "Close", Some(close)) }</header>
-            <div class="sheet-body" tabindex="0" autofocus=true>{ props.children.clone() }</div>
+            <div class="sheet-body" tabindex="0">{ props.children.clone() }</div>
         </dialog>
     }
 }

@@ -5,7 +5,7 @@ use js_sys::Uint8Array;
 use tidepool_protocol::{Link, Reproducer, View};
 use wasm_bindgen::JsCast;
 use wasm_bindgen_futures::JsFuture;
-use web_sys::{File, HtmlElement, HtmlInputElement};
+use web_sys::{File, HtmlInputElement};
 use yew::html::Scope;
 use yew::prelude::*;
 
@@ -44,8 +44,8 @@ pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
 }
 
 pub fn pick() {
-    if let Some(picker) = glue::document().get_element_by_id(PICKER) {
-        picker.unchecked_into::<HtmlElement>().click();
+    if let Some(picker) = glue::element(PICKER) {
+        picker.click();
     }
 }
 

@@ -110,8 +110,8 @@ impl App {
                     <div class="output">
                         { self.verdict() }
                         { self.banner() }
-                        { self.stage() }
-                        { self.tour() }
+                        { self.search_progress() }
+                        <div class="scene">{ self.stage() }{ self.tour() }</div>
                     </div>
                 </main>
                 if chrome.mode == Mode::Edit { { self.pane_switch() } }

@@ -1,6 +1,8 @@
 //! Tries stress seeds in a worker of its own: for the user, or to bring back the finding of a link.
 
-use tidepool_protocol::{Diagnostic, FiredSeed, Outcome, Reproducer, Request, SweepRequest, SweepResult};
+use tidepool_protocol::{
+    Diagnostic, FiredSeed, Outcome, Reproducer, Request, SEED_SEARCH_LIMIT, SweepRequest, SweepResult,
+};
 use yew::prelude::*;
 
 use super::App;
@@ -41,15 +43,15 @@ impl Sweep {
         self.job = None;
     }
 
-    /// The user's own sweep outlives a change of seed, and no other change.
+    /// A sweep outlives a change of seed, and no other change. A search outlives none.
     pub fn follow(&mut self, reproducer: &Reproducer) {
-        if self
-            .job
-            .as_ref()
-            .is_some_and(|job| job.request.wanted.is_some() || job.reproducer != reproducer.with_seed(0))
-        {
+        if self.job.as_ref().is_some_and(|job| job.request.stop_at_first || job.reproducer != reproducer.with_seed(0)) {
             self.reset();
         }
+    }
+
+    pub fn is_running(&self) -> bool {
+        self.job.as_ref().is_some_and(|job| job.running)
     }
 
     fn stop(&mut self) {
@@ -65,17 +67,17 @@ impl App {
             self.work.origin = None;
             return false;
         };
+        self.warn(drift.message);
         let Some(search) = drift.search else {
             self.work.origin = None;
-            self.warn(drift.message);
             return false;
         };
-        self.warn(format!("{} Searching for a seed that brings it back…", drift.message));
         self.start_sweep(search);
         true
     }
 
     fn start_sweep(&mut self, request: SweepRequest) {
+        self.sweep.reset();
         let reproducer = self.work.reproducer.with_seed(0);
         self.sweep.job = Some(Job { reproducer, request, tried: 0, fired: Vec::new(), running: true });
         self.sweep_batch(1);
@@ -117,18 +119,47 @@ impl App {
         }
     }
 
+    /// A search, unlike a sweep, puts the seed that it finds to use.
     fn end_sweep(&mut self) {
         self.sweep.stop();
-        let Some(Job { request: SweepRequest { wanted: Some(wanted), .. }, fired, tried, .. }) = &self.sweep.job else {
-            return;
+        let Some(job) = self.sweep.job.as_ref().filter(|job| job.request.stop_at_first) else { return };
+        let found = job.fired.first().map(|fired| fired.seed);
+        let tried = count(job.tried.into(), "seed");
+        let drifted = job.request.wanted.as_ref().map(|wanted| {
+            format!("The model has changed since this link was made, and its run no longer ended in {wanted}.")
+        });
+        self.chrome.banner = match (drifted, found) {
+            (Some(start), Some(seed)) => Some(format!("{start} Seed {seed} brings it back, and is what you see.")),
+            (Some(start), None) => Some(format!("{start} None of {tried} brings it back.")),
+            (None, Some(_)) => None,
+            (None, None) => Some(format!("None of {tried} fires.")),
         };
-        let start = format!("The model has changed since this link was made, and its run no longer ended in {wanted}.");
-        match fired.first().map(|fired| fired.seed) {
-            Some(seed) => {
-                self.warn(format!("{start} Seed {seed} brings it back, and is what you see."));
-                self.use_seed(seed);
+        found.into_iter().for_each(|seed| self.use_seed(seed));
+    }
+
+    pub(super) fn search_for_seed(&mut self) {
+        self.start_sweep(SweepRequest { first: 1, last: SEED_SEARCH_LIMIT, wanted: None, stop_at_first: true });
+    }
+
+    /// Shows under the verdict while a search runs, since the user waits for it there.
+    pub(super) fn search_progress(&self) -> Html {
+        html! {
+            if let Some(job) = self.sweep.job.as_ref().filter(|job| job.running && job.request.stop_at_first) {
+                <div class="banner search">
+                    <span>{ format!("Searching for a seed: {} tried", grouped(job.tried.into())) }</span>
+                    { self.progress(job) }
+                </div>
             }
-            None => self.warn(format!("{start} None of {} brings it back.", count(u64::from(*tried), "seed"))),
+        }
+    }
+
+    fn progress(&self, job: &Job) -> Html {
+        let span = (job.request.last - job.request.first).max(1);
+        html! {
+            <div class="row grow">
+                <progress class="grow" aria-label="Seeds tried" value={job.tried.to_string()} max={span.to_string()} />
+                { button("", None, "Stop", self.click(|app| app.sweep.stop())) }
+            </div>
         }
     }
 
@@ -141,14 +172,11 @@ impl App {
         let start = first.zip(last).filter(|(first, last)| first <= last).map(|(first, last)| {
             self.click(move |app| app.start_sweep(SweepRequest { first, last, ..SweepRequest::default() }))
         });
-        let job = self.sweep.job.as_ref();
+        let job = self.sweep.job.as_ref().filter(|job| !job.request.stop_at_first);
         html! {
             <div class="stack">
                 if let Some(job) = job.filter(|job| job.running) {
-                    <div class="row">
-                        <progress class="grow" aria-label="Seeds tried" value={job.tried.to_string()} max={(job.request.last - job.request.first).max(1).to_string()} />
-                        { button("", None, "Stop", self.click(|app| app.sweep.stop())) }
-                    </div>
+                    { self.progress(job) }
                 } else {
                     <div class="row wrap">
                         { self.seed_field(0, "First seed") }{ "to" }{ self.seed_field(1, "Last seed") }

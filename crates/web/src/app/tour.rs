@@ -5,9 +5,11 @@ use yew::prelude::*;
 
 use super::App;
 use super::frame::Mode;
-use crate::icons;
 use crate::splitter::{Side, Splitter};
 use crate::widgets::{button, count, icon_button, markdown, value_of};
+use crate::{glue, icons};
+
+const NOTE_FIELD: &str = "note";
 
 impl App {
     pub(super) fn go_to_stop(&mut self, position: usize) {
@@ -49,6 +51,7 @@ impl App {
         self.work.stop = Some(position);
         self.chrome.writing = true;
         self.repin(position);
+        self.after(0, |_| _ = glue::element(NOTE_FIELD).map(|field| field.focus())).forget();
     }
 
     fn repin(&mut self, position: usize) {
@@ -109,8 +112,7 @@ impl App {
         html! {
             <section class="invitation" aria-label="Tour">
                 <div class="grow">
-                    <b>{ self.title() }</b>
-                    { self.work.example.as_ref().map(|example| markdown(&example.summary)) }
+                    { self.work.example.as_ref().map_or_else(|| self.title().into(), |example| markdown(&example.summary)) }
                 </div>
                 { button("primary", Some(icons::PLAY), &label, self.click(|app| app.go_to_stop(0))) }
                 { icon_button(icons::CLOSE, "Not now", Some(self.click(App::close_tour))) }
@@ -175,7 +177,7 @@ impl App {
                         { button("primary", None, "Done", self.click(|app| app.chrome.writing = false)) }
                     </div>
                 </div>
-                <textarea class="field" aria-label="Note" value={stops[position].note.clone()}
+                <textarea id={NOTE_FIELD} class="field" aria-label="Note" value={stops[position].note.clone()}
                     placeholder="What should the reader see here? Markdown works. Then go to another step and pin that."
                     oninput={edit(|tour, stop, text| tour.stops[stop].note = text)} />
             </>

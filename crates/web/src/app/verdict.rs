@@ -5,7 +5,7 @@ use tidepool_trace::{Finding, FindingKind};
 use yew::prelude::*;
 
 use super::App;
-use super::frame::{Mode, Sheet};
+use super::frame::Sheet;
 use super::running::Status;
 use crate::icons::{self, Icon};
 use crate::widgets::{button, count};
@@ -51,7 +51,7 @@ fn wording(finding: &Finding, vm: Vm) -> Html {
         Vm::OpenJ9 => format!("Assertion failed: {condition}: "),
     };
     html! {
-        <code>
+        <code class="wording">
             <span class="hint">{ asserted }</span>{ message }
             if !function.is_empty() { <span class="hint">{ format!(" in {function}") }</span> }
         </code>
@@ -65,13 +65,11 @@ impl App {
         html! {
             <section class={classes!("verdict", class)} aria-label="Verdict">
                 { icon.html() }
-                <div class="verdict-text" role="status" tabindex="0">
-                    <h2>
-                        if self.dump.is_some() { <span class="chip real">{ "Real dump" }</span>{ " " } }
-                        { heading }
-                    </h2>
-                    { detail }
-                </div>
+                <h2 aria-live="polite">
+                    if self.dump.is_some() { <span class="chip real">{ "Real dump" }</span>{ " " } }
+                    { heading }
+                </h2>
+                <div class="verdict-detail" tabindex="0">{ detail }</div>
                 <div class="row wrap">{ for actions }</div>
                 if self.status.is_busy() {
                     <div class="busy">
@@ -136,9 +134,7 @@ impl App {
         if !outcome.real && !self.work.reproducer.bugs.is_empty() {
             actions.push(button("", None, "Apply the fix", self.click(|app| app.set_bugs(Vec::new()))));
         }
-        if self.chrome.mode == Mode::Edit {
-            actions.push(button("", None, "Full report", self.opener(Sheet::Report)));
-        }
+        actions.push(button("", None, "Full report", self.opener(Sheet::Report)));
         Summary { tone: Tone::Bad, heading, detail: wording(finding, outcome.vm), actions }
     }
 
@@ -158,7 +154,10 @@ impl App {
             let bug = id.clone();
             button("", None, &format!("Switch on {id}"), self.click(move |app| app.set_bug(&bug, true)))
         };
-        let actions = offered.iter().filter(|id| !work.reproducer.has_bug(id)).map(offer).collect();
+        let mut actions: Vec<_> = offered.iter().filter(|id| !work.reproducer.has_bug(id)).map(offer).collect();
+        if work.reproducer.vm == Vm::C2 && !work.reproducer.bugs.is_empty() && !self.sweep.is_running() {
+            actions.push(button("", None, "Search for a seed that fires", self.click(App::search_for_seed)));
+        }
         Summary { actions, ..summary(Tone::Good, "Nothing fired", &detail) }
     }
 

@@ -4,7 +4,9 @@
 mod compilers;
 mod generate;
 mod jdk;
+mod steps;
 
 pub use compilers::{Failure, Tally, check_compilers};
 pub use generate::{class_name, program};
 pub use jdk::check_against_jdk;
+pub use steps::check_loop_steps;

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io, thread};
 
 use clap::{Parser, ValueEnum};
-use tidepool_fuzz::{Failure, Tally, check_against_jdk, check_compilers, class_name, program};
+use tidepool_fuzz::{Failure, Tally, check_against_jdk, check_compilers, check_loop_steps, class_name, program};
 
 /// Programs for each run of `javac`.
 const BATCH: u64 = 250;
@@ -16,6 +16,8 @@ const BATCH: u64 = 250;
 enum Task {
     /// Compile each program under random flags, and run the results against the interpreter
     Compilers,
+    /// Run the graph after each step of C2's loop passes against the interpreter
+    Steps,
     /// Compare what the interpreter prints with what `java` prints
     Java,
     /// Print the first program
@@ -71,6 +73,7 @@ fn run(options: &Options) -> io::Result<Tally> {
                 Task::Java => {
                     check_against_jdk(first..end.min(first + batch), &options.out.join(format!("jdk{first}")))?
                 }
+                Task::Steps => check_loop_steps(first),
                 _ => check_compilers(first, options.rounds),
             });
         }

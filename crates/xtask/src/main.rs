@@ -15,7 +15,7 @@ usage: cargo xtask COMMAND
   dist                            make the site's archive and the single file in target/dist/
   test [lint|rust|browser]...     run every check, or the named groups
   bench [NAME]...                 run every benchmark in tests/bench, or the named ones
-  fuzz [compilers|java] [OPTIONS] test on generated Java programs; without arguments, the long run of both
+  fuzz [TASK [OPTIONS]]           test on generated Java programs; without a task, make the long run
 
 --dev builds quickly and runs slowly.";
 

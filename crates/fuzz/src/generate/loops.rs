@@ -47,6 +47,8 @@ impl Generator {
             (3..=4, 0) => self.pick(&["a.length", "a.length - 3", "40"]).into(),
             (3, _) => self.counter(),
             (5, _) => self.bound(),
+            (6, _) if self.chance(40) => format!("({} & 15)", self.pick(&["x", "intField", "o.v", "a[1]"])),
+            (6, _) => self.rng.u32(6..18).to_string(),
             _ => "n".into(),
         };
         let (from, test, advance) = match self.rng.u32(..12) {

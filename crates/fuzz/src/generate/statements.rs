@@ -82,7 +82,11 @@ impl Generator {
         let value = match self.rng.u32(..6) {
             0 => format!("{{{}}}", [(); 4].map(|()| self.expression(ty)).join(", ")),
             1 => format!("{} ? {} : {}", self.condition(), self.array(ty), self.array(ty)),
-            _ => format!("new {}[{}]", ty.name(), self.pick(&["4", "24", "48", "64", "(n & 31) + 40", "m + 50"])),
+            _ => format!(
+                "new {}[{}]",
+                ty.name(),
+                self.pick(&["4", "24", "48", "64", "(n & 31) + 40", "m + 50", "n", "6", "9"])
+            ),
         };
         let name = self.declare("r", &format!("{}[]", ty.name()), Role::Array(ty), &value);
         for _ in 0..self.rng.u32(..3) {
@@ -163,7 +167,10 @@ impl Generator {
     }
 
     fn library_effect(&mut self) {
-        let line = match self.rng.u32(..3) {
+        let line = match self.rng.u32(..6) {
+            3 => format!("((Object[]) boxes)[{}] = {};", self.index(), self.object()),
+            4 => format!("y += new int[2][{}][1].length;", self.bound()),
+            5 => format!("y += (\"v\" + {}).length();", self.expression(Type::Int)),
             0 => format!("System.arraycopy({}, 0, {}, 1, 3);", self.array(Type::Int), self.array(Type::Int)),
             1 => format!("signal = {};", self.expression(Type::Int)),
             _ => "y += signal;".into(),

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use tidepool_fuzz::{Tally, check_against_jdk, check_compilers, program};
+use tidepool_fuzz::{Tally, check_against_jdk, check_compilers, check_loop_steps, program};
 
 fn assert_no_failures(tally: &Tally) {
     let lines =
@@ -29,4 +29,12 @@ fn both_compilers_agree_with_the_interpreter() {
     (1..=40).for_each(|seed| tally.add(check_compilers(seed, 4)));
     assert_no_failures(&tally);
     assert_eq!(tally.compilations, 40 * 5);
+}
+
+#[test]
+fn each_step_of_a_loop_pass_leaves_a_graph_that_runs() {
+    let mut tally = Tally::default();
+    (1..=4).for_each(|seed| tally.add(check_loop_steps(seed)));
+    assert_no_failures(&tally);
+    assert!(tally.compilations > 20);
 }

@@ -21,10 +21,15 @@ const BESIDE_FINDING: usize = 10;
 pub fn wind(diff: &mut Diff, trace: &Trace, finding: Option<&Finding>, view: &ViewState) -> Option<StepId> {
     let step = view.step_in(trace, finding)?;
     diff.seek(trace, view.since, step);
-    if diff.changes.len() > BESIDE_FINDING && shows_finding(trace, finding, view, step) {
+    let drowns = diff.changes.len() > BESIDE_FINDING && shows_finding(trace, finding, view, step);
+    if drowns || is_at_rest(finding, view) {
         diff.seek(trace, Some(step), step);
     }
     Some(step)
+}
+
+fn is_at_rest(finding: Option<&Finding>, view: &ViewState) -> bool {
+    view.step.is_none() && view.since.is_none() && finding.is_none()
 }
 
 fn shows_finding(trace: &Trace, finding: Option<&Finding>, view: &ViewState, step: StepId) -> bool {
@@ -34,7 +39,7 @@ fn shows_finding(trace: &Trace, finding: Option<&Finding>, view: &ViewState, ste
 
 impl<'a> Moment<'a> {
     pub fn title(&self) -> String {
-        format!("Step {} of {}: {}", self.step.0 + 1, self.trace.steps.len(), self.trace.rule_of(self.step).name)
+        format!("Step {}: {}", self.step.0, self.trace.rule_of(self.step).name)
     }
 
     /// The finding's nodes, from the step that doomed them on.
@@ -48,10 +53,15 @@ impl<'a> Moment<'a> {
         shows_finding(self.trace, self.finding, self.view, self.step)
     }
 
+    /// Whether no step has been asked for and nothing fired, so that the picture is of the finished graph.
+    pub fn is_at_rest(&self) -> bool {
+        is_at_rest(self.finding, self.view)
+    }
+
     /// The node that the step's rule was applied to, and the one that came of it.
     pub fn protagonists(&self) -> impl Iterator<Item = NodeId> + use<> {
         let step = self.trace.step(self.step);
-        let alone = self.view.since.is_none();
+        let alone = self.view.since.is_none() && !self.is_at_rest();
         step.subject.into_iter().chain(step.result).filter(move |_| alone)
     }
 }

@@ -2,6 +2,7 @@ mod dumps;
 mod files;
 mod gallery;
 mod likeness;
+mod pictures;
 mod reduce;
 mod runs;
 

@@ -2,41 +2,55 @@
 
 use super::rank::Dag;
 use super::route::Floor;
-use super::{Diagram, Layout, ROW_PITCH, Spot};
+use super::{Diagram, Layout, Link, ROW_PITCH, Shape, Spot};
 
 /// With no more new shapes than this, their neighbours say enough about where they belong.
 const FEW: usize = 6;
+/// A diagram of up to this many shapes costs next to nothing to lay out afresh.
+const SMALL: usize = 40;
 /// In pixels of link length: what a link costs that runs upwards for want of a row, and what moving a shape does.
-const UPHILL: i64 = 900;
+const UPHILL: i64 = 4000;
 const MOVE: i64 = 1200;
 
+/// Tries a few ways to fit the diagram in, a fresh layout among them where that could win, and takes the cheapest.
 pub fn update(previous: &Layout, diagram: &Diagram) -> Layout {
     let old: Vec<Option<Spot>> = diagram.shapes.iter().map(|shape| previous.spot(shape.key)).collect();
-    let known: Vec<Option<Spot>> = diagram
-        .shapes
-        .iter()
-        .zip(&old)
-        .map(|(shape, old)| old.or(previous.departed.get(&shape.key).copied()))
-        .collect();
-    if known.iter().all(Option::is_none) {
+    let recall = |(shape, old): (&Shape, &Option<Spot>)| old.or(previous.departed.get(&shape.key).copied());
+    let known: Vec<Option<Spot>> = diagram.shapes.iter().zip(&old).map(recall).collect();
+    let strangers = known.iter().filter(|spot| spot.is_none()).count();
+    if strangers > 0 && old.iter().all(Option::is_none) {
         return Layout::new(diagram);
     }
-    let strangers = known.iter().filter(|spot| spot.is_none()).count();
-    let mut fresh = (strangers > FEW).then(|| overlay(Layout::new(diagram), &known));
-    let guide = |at: usize| known[at].or(fresh.as_ref().map(|fresh| fresh.spots[at]));
-    let wishes: Vec<Option<Spot>> = (0..old.len()).map(guide).collect();
-
     let dag = Dag::new(diagram);
-    let spots = arrange(diagram, &assign_rows(diagram, &dag, &old, &wishes), &old, &wishes);
-    let price = MOVE * (0..old.len()).filter(|&at| old[at].is_some() && !diagram.shapes[at].touched).count() as i64;
-    let untidiness = cost(diagram, &spots);
-    if untidiness > price {
-        let uphill = diagram.links.iter().filter(|link| !link.back && spots[link.to].row <= spots[link.from].row);
-        if fresh.is_none() && uphill.count() as i64 * UPHILL > price {
-            fresh = Some(overlay(Layout::new(diagram), &known));
-        }
-        if let Some(fresh) = fresh.filter(|fresh| cost(diagram, &fresh.spots) + price < untidiness) {
+    let steady = |at: &usize| old[*at].is_some() && !diagram.shapes[*at].touched;
+
+    let price = |spots: &[Spot]| {
+        let moved = |at: &usize| old[*at].is_some_and(|old| (old.row, old.left) != (spots[*at].row, spots[*at].left));
+        cost(diagram, spots) + MOVE * (0..old.len()).filter(steady).filter(moved).count() as i64
+    };
+    let fit = |wishes: &[Option<Spot>]| {
+        let try_to = |push| arrange(diagram, &assign_rows(diagram, &dag, &old, wishes, push), &old, wishes);
+        let held = try_to(false);
+        let pushed = (uphill(diagram, &held) > 0).then(|| try_to(true));
+        pushed.filter(|pushed| price(pushed) < price(&held)).unwrap_or(held)
+    };
+    let mut spots = fit(&known);
+    // When much of a large picture is new, as after cloning a loop, the eye has little to hold on to anyway.
+    let upheaval = old.len() > SMALL && strangers > 2 * FEW && 10 * strangers > old.len();
+    if upheaval && uphill(diagram, &spots) > 0 {
+        return overlay(Layout::new(diagram), &old);
+    }
+
+    let worn_out = uphill(diagram, &spots) * UPHILL > MOVE * (0..old.len()).filter(steady).count() as i64;
+    if strangers > FEW || worn_out || old.len() <= SMALL {
+        let fresh = overlay(Layout::new(diagram), &old);
+        let guided = fit(&old.iter().zip(&fresh.spots).map(|(old, &fresh)| old.or(Some(fresh))).collect::<Vec<_>>());
+        // Stepping back should bring back the picture that was there, unless that has become much worse.
+        let to_beat = price(&spots) - if strangers == 0 { MOVE } else { 0 };
+        if price(&fresh.spots) < price(&guided).min(to_beat) {
             return fresh;
+        } else if price(&guided) < to_beat {
+            spots = guided;
         }
     }
     let mut departed = previous.departed.clone();
@@ -44,13 +58,16 @@ pub fn update(previous: &Layout, diagram: &Diagram) -> Layout {
     Layout { departed, ..Layout::routed(diagram, spots, &previous.trunks) }
 }
 
+fn uphill(diagram: &Diagram, spots: &[Spot]) -> i64 {
+    diagram.links.iter().filter(|link| !link.back && spots[link.to].row <= spots[link.from].row).count() as i64
+}
+
 fn cost(diagram: &Diagram, spots: &[Spot]) -> i64 {
-    let of_link = |link: &super::Link| {
+    let length = |link: &Link| {
         let (from, to) = (spots[link.from], spots[link.to]);
-        let length = (from.left + link.from_x - to.left - link.to_x).abs() + (to.row - from.row).abs() * ROW_PITCH;
-        i64::from(length) + if !link.back && to.row <= from.row { UPHILL } else { 0 }
+        i64::from((from.left + link.from_x - to.left - link.to_x).abs() + (to.row - from.row).abs() * ROW_PITCH)
     };
-    diagram.links.iter().map(of_link).sum()
+    diagram.links.iter().map(length).sum::<i64>() + UPHILL * uphill(diagram, spots)
 }
 
 /// Shifts a fresh layout to lie over the old one.
@@ -69,8 +86,9 @@ fn overlay(mut fresh: Layout, old: &[Option<Spot>]) -> Layout {
     fresh
 }
 
-/// Untouched shapes keep their rows. The others take the row they wish for, within what their links allow.
-fn assign_rows(diagram: &Diagram, dag: &Dag, old: &[Option<Spot>], wishes: &[Option<Spot>]) -> Vec<i32> {
+/// Untouched shapes keep their rows, unless told to give way to a `push` from above. The others take
+/// the row they wish for, within what their links allow.
+fn assign_rows(diagram: &Diagram, dag: &Dag, old: &[Option<Spot>], wishes: &[Option<Spot>], push: bool) -> Vec<i32> {
     let pinned = |at: usize| old[at].filter(|_| !diagram.shapes[at].touched).map(|spot| spot.row);
     let mut lowest: Vec<Option<i32>> = vec![None; old.len()];
     let mut near_users: Vec<Option<i32>> = vec![None; old.len()];
@@ -84,8 +102,9 @@ fn assign_rows(diagram: &Diagram, dag: &Dag, old: &[Option<Spot>], wishes: &[Opt
         let highest = dag.above[at].iter().map(|&from| rows[from] + 1).max();
         let wish = near_users[at].or(highest).unwrap_or(0);
         rows[at] = match (pinned(at), old[at], highest, lowest[at]) {
+            (Some(row), _, Some(highest), _) if push => row.max(highest),
             (Some(row), ..) => row,
-            (_, Some(old), Some(highest), Some(lowest)) if highest > lowest => old.row,
+            (_, Some(old), Some(highest), Some(lowest)) if highest > lowest && !push => old.row,
             (.., highest, lowest) => wish.min(lowest.unwrap_or(wish)).max(highest.unwrap_or(i32::MIN)),
         };
     }

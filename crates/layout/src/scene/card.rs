@@ -9,7 +9,7 @@ use super::sea::Sea;
 const CHARACTER: i32 = 73;
 const SMALL_CHARACTER: i32 = 58;
 /// How far from the left control runs through a card.
-const AXIS: i32 = 17;
+const AXIS: i32 = 27;
 const PORT: i32 = 10;
 const PORT_GAP: i32 = 3;
 

@@ -5,6 +5,8 @@ mod scope;
 mod sea;
 mod trees;
 
+use petgraph::algo::kosaraju_scc;
+use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 use tidepool_trace::query::Change;
 use tidepool_trace::{Category, Mode, NodeId, Role};
@@ -101,7 +103,24 @@ impl Scene {
                 scene.wires.extend(scene.wire(sea, edge, from, to));
             }
         }
+        scene.let_removed_wires_climb();
         scene
+    }
+
+    /// Old and new edges together may form a cycle that neither graph has. It is the old ones that give way.
+    fn let_removed_wires_climb(&mut self) {
+        if self.wires.iter().all(|wire| wire.change != Some(Change::Removed)) {
+            return;
+        }
+        let forward = self.wires.iter().filter(|wire| !wire.link.back);
+        let graph = DiGraph::<(), ()>::from_edges(forward.map(|wire| (wire.link.from as u32, wire.link.to as u32)));
+        let mut cycle_of = vec![None; self.cards.len()];
+        for (at, members) in kosaraju_scc(&graph).into_iter().enumerate() {
+            members.into_iter().for_each(|card| cycle_of[card.index()] = Some(at));
+        }
+        for Wire { link, .. } in self.wires.iter_mut().filter(|wire| wire.change == Some(Change::Removed)) {
+            link.back |= cycle_of[link.from] == cycle_of[link.to];
+        }
     }
 
     fn add_output_ports(&mut self, sea: &Sea, position: &dyn Fn(NodeId) -> Option<usize>) {

@@ -21,15 +21,8 @@ pub fn wanted(moment: &Moment) -> Vec<NodeId> {
 
 /// The nodes that the picture is about, and that the camera should keep in sight.
 pub fn subjects(moment: &Moment) -> Vec<NodeId> {
-    let mut nodes = Vec::new();
-    if moment.shows_finding() {
-        nodes.extend(moment.blamed());
-    }
-    let at_rest = moment.view.step.is_none() && moment.view.since.is_none() && moment.finding.is_none();
-    if !at_rest {
-        nodes.extend(moment.protagonists().chain(moment.diff.changes.keys().copied()));
-    }
-    nodes
+    let blamed = moment.blamed().iter().filter(|_| moment.shows_finding());
+    blamed.copied().chain(moment.protagonists()).chain(moment.diff.changes.keys().copied()).collect()
 }
 
 pub fn cards(sea: &Sea) -> BTreeSet<NodeId> {

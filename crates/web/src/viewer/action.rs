@@ -251,7 +251,7 @@ impl Viewer {
             Target::Edge(user, slot) => {
                 let step = tape.history.setter(&tape.trace, user, slot, reel.step)?;
                 let (name, rule) = (tape.name(user, reel.step), &tape.trace.rule_of(step).name);
-                format!("Input {slot} of {name} was set at step {} by {rule}. Click to go there.", step.0 + 1)
+                format!("Input {slot} of {name} was set at step {} by {rule}. Click to go there.", step.0)
             }
         })
     }
@@ -307,7 +307,7 @@ impl Viewer {
     }
 
     fn file_name(&self, extension: &str) -> String {
-        format!("tidepool-step-{}.{extension}", self.reel.step.0 + 1)
+        format!("tidepool-step-{}.{extension}", self.reel.step.0)
     }
 
     fn svg(&self) -> String {

@@ -141,7 +141,7 @@ impl Viewer {
                     <input type="range" aria-label="Step" aria-valuetext={self.reel.with_moment(|moment| moment.title())}
                         min="0" max={last.0.to_string()} value={step.0.to_string()} {oninput} />
                 </div>
-                <span class="counter">{ format!("{} / {}", grouped(u64::from(step.0) + 1), grouped(u64::from(last.0) + 1)) }</span>
+                <span class="counter">{ format!("{} / {}", grouped(u64::from(step.0)), grouped(u64::from(last.0))) }</span>
                 <label class="stride">
                     <span>{ "Stepping" }</span>
                     <Select id="stride" options={STRIDES.map(|(_, label)| label.to_owned()).to_vec()} chosen={self.stride as usize}

@@ -47,7 +47,7 @@ impl Viewer {
                 <>
                     { if self.reel.step < parting { "The runs are alike so far. " } else { "The runs have parted; steps are paired by phase. " } }
                     <button type="button" class="link" onclick={self.act(Action::Go(parting))}>
-                        { format!("They part at step {}", grouped(u64::from(parting.0) + 1)) }
+                        { format!("They part at step {}", grouped(u64::from(parting.0))) }
                     </button>
                 </>
             },
@@ -123,19 +123,25 @@ impl Viewer {
         let phase = trace.phases.get(reel.phase()).map_or("", |phase| &phase.name);
         let reason = trace.text(step.reason);
         let finding = reel.run.finding.as_ref().filter(|_| reel.with_moment(|moment| moment.shows_finding()));
+        let at_rest = reel.with_moment(|moment| moment.is_at_rest());
         let (title, aside, story) = match (reel.view.since, finding) {
             (_, Some(finding)) => {
                 let names: Vec<String> =
                     finding.nodes.iter().take(6).map(|&node| reel.tape.name(node, reel.step)).collect();
                 (finding.title.clone(), finding.function.clone(), format!("Ringed in red: {}.", names.join(", ")))
             }
+            _ if at_rest => (
+                "The final graph".to_owned(),
+                String::new(),
+                "Step back with ←, or pick a phase, to see how it came about.".to_owned(),
+            ),
             (Some(_), _) if self.shows_phase() => (
                 phase.to_owned(),
                 String::new(),
                 format!("The graph after this phase of {}.", count(trace.steps_of(reel.phase()).len() as u64, "step")),
             ),
             (Some(since), _) => {
-                let title = format!("Step {} against step {}", reel.step.0 + 1, since.0 + 1);
+                let title = format!("Step {} against step {}", reel.step.0, since.0);
                 let story = if since == reel.step {
                     "Now go to another step, and all that differs will be marked."
                 } else {
@@ -150,8 +156,9 @@ impl Viewer {
                 if reason.is_empty() { &rule.about } else { reason }.to_owned(),
             ),
         };
+        let is_of_step = reel.view.since.is_none() && finding.is_none() && !at_rest;
         let plot =
-            if reel.view.since.is_none() && finding.is_none() { reel.tape.plot(reel.step) } else { String::new() };
+            Some(reel.tape.plot(reel.step)).filter(|plot| is_of_step && !story.starts_with(plot)).unwrap_or_default();
         let is_cause =
             reel.view.since.is_none() && reel.run.finding.as_ref().is_some_and(|it| it.cause == Some(reel.step));
         let tally = |(change, sign): (Change, &str)| {

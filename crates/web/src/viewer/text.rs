@@ -61,6 +61,8 @@ impl Viewer {
                 let line = graph.dump(node);
                 let (name, rest) = line.split_at(line.find("  === ").unwrap_or(0));
                 let (edges, detail) = rest.split_at(rest.find("]]").map_or(0, |at| at + 2));
+                let retyped =
+                    diff.change(node) == Some(Change::Changed) && graphs[0].face(node).ty != graphs[1].face(node).ty;
                 let sign = change.map_or(" ", |change| if change == Change::Removed { "−" } else { "+" });
                 let onclick = link.callback(move |event: MouseEvent| {
                     Action::Click(Some(Target::Node(node)), event.shift_key() || event.ctrl_key(), in_other)
@@ -69,6 +71,7 @@ impl Viewer {
                     <div class={marks.classes("dump-line", node, change)} {onclick}>
                         { sign }<b class={category_name(graph.face(node).category)}>{ name }</b>{ edges }
                         { marks.values.get(&node).map(|value| html! { <mark>{ format!(" = {value} ") }</mark> }) }
+                        { retyped.then(|| format!(" Type:{} ", tape.trace.text(graph.face(node).ty))) }
                         <i>{ detail }</i>
                     </div>
                 }

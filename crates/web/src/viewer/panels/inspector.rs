@@ -66,12 +66,12 @@ impl Viewer {
             .with_moment(|moment| moment.blamed().iter().copied().filter(|&it| diff.latest(it).is_some()).collect());
         html! {
             <>
-                if self.reel.view.since.is_none() {
+                if self.reel.view.since.is_none() && !self.reel.with_moment(|moment| moment.is_at_rest()) {
                     <h3>{ &rule.name }</h3>
+                    if !rule.imitates.is_empty() { <p class="hint">{ "Imitates " }<code>{ &rule.imitates }</code></p> }
                     <p>{ &rule.about }</p>
                     <dl>
                         { (!reason.is_empty()).then(|| fact("Here", reason)) }
-                        { (!rule.imitates.is_empty()).then(|| fact("Imitates", html! { <code>{ &rule.imitates }</code> })) }
                         { step.position.map(|it| fact("Source", format!("line {}, bci {}", it.line, it.bci))) }
                     </dl>
                 }

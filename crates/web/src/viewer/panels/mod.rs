@@ -76,7 +76,7 @@ impl Links {
     }
 
     fn step(&self, step: StepId) -> Html {
-        let title = format!("Go to step {}: {}", step.0 + 1, self.tape.trace.rule_of(step).name);
-        self.button(classes!("step-link"), grouped(u64::from(step.0) + 1), Some(title), Action::Go(step))
+        let title = format!("Go to step {}: {}", step.0, self.tape.trace.rule_of(step).name);
+        self.button(classes!("step-link"), grouped(u64::from(step.0)), Some(title), Action::Go(step))
     }
 }

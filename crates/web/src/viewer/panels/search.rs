@@ -186,13 +186,13 @@ fn hit_row(links: &Links, hit: Hit) -> Html {
     let (tape, trace) = (&links.tape, &links.tape.trace);
     let (text, note) = match hit {
         Hit::Node(node, matched) => {
-            let note = match tape.history.life(trace, node).map(|life| (life.born.0 + 1, life.died)) {
-                Some((born, Some(died))) => format!("steps {born} to {}", died.0 + 1),
+            let note = match tape.history.life(trace, node).map(|life| (life.born.0, life.died)) {
+                Some((born, Some(died))) => format!("steps {born} to {}", died.0),
                 life => format!("from step {}", life.map_or(0, |life| life.0)),
             };
             (tape.name(node, matched), note)
         }
-        Hit::Step(step) => (trace.rule_of(step).name.clone(), format!("step {}, {}", step.0 + 1, tape.plot(step))),
+        Hit::Step(step) => (trace.rule_of(step).name.clone(), format!("step {}, {}", step.0, tape.plot(step))),
         Hit::Phase(phase) => (trace.phases[phase].name.clone(), "phase".to_owned()),
     };
     let class = classes!(if matches!(hit, Hit::Node(..)) { "node-link" } else { "link" });

@@ -40,11 +40,13 @@ fn can_open(trace: &Trace, phase: usize) -> bool {
 impl Viewer {
     pub(in crate::viewer) fn step_list(&self) -> Html {
         let (trace, step, here) = (&*self.reel.run.trace, self.reel.step, self.reel.phase());
+        // Until the user steps, the list is an overview of the phases.
+        let stepping = self.reel.view.step.is_some() && !self.shows_phase();
         let (mut rows, mut current, mut runs) = (Vec::new(), None, BTreeMap::new());
         // A compilation that an assert ended leaves steps after its last phase.
         let loose = trace.phases.last().map_or(0, |phase| phase.steps_end)..trace.steps.len() as u32;
         for (at, phase) in trace.phases.iter().enumerate() {
-            let open = can_open(trace, at) && (at == here && !self.shows_phase()) != self.toggled.contains(&at);
+            let open = can_open(trace, at) && (at == here && stepping) != self.toggled.contains(&at);
             let run = *runs.entry(&phase.name).and_modify(|run| *run += 1).or_insert(1);
             current = current.or((at == here && (!open || self.shows_phase())).then_some(rows.len()));
             rows.push(Row::Phase(at, run, open));
@@ -58,9 +60,21 @@ impl Viewer {
         let rows = move |range: Range<usize>| range.map(|at| list.row(at)).collect::<Html>();
         let reason = (std::rc::Rc::as_ptr(&self.reel.run.trace).addr() as u64) << 32
             | u64::from(step.0) << 1
-            | u64::from(self.shows_phase());
+            | u64::from(stepping != self.toggled.contains(&here));
         let current = current.map(|row| (row, reason));
-        html! { <List class="step-list" label="Phases and steps" role="listbox" active={CURRENT} {count} {rows} {current} /> }
+        let open = stepping != self.toggled.contains(&here);
+        let toggle = trace.phases.get(here).filter(|_| can_open(trace, here)).map(|phase| html! {
+    <>
+        <b class="grow" title={phase.name.clone()}>{ &phase.name }</b>
+        <button type="button" class="link" onclick={self.act(Action::TogglePhase(here))}>{ if open { "Hide its steps" } else { "List its steps" } }</button>
+    </>
+});
+        html! {
+            <>
+                <div class="steps-head row">{ toggle.unwrap_or_else(|| html! { <b>{ "Phases" }</b> }) }</div>
+                <List class="step-list" label="Phases and steps" role="listbox" active={CURRENT} {count} {rows} {current} />
+            </>
+        }
     }
 }
 
@@ -118,7 +132,7 @@ impl Rows {
         let (rule, plot) = (&self.run.trace.rule_of(step).name, self.links.tape.plot(step));
         html! {
             <>
-                <small>{ step.0 + 1 }</small>
+                <small>{ step.0 }</small>
                 <span class="grow" title={format!("{rule} {plot}")}>{ rule }{ " " }<code>{ &plot }</code></span>
             </>
         }

@@ -21,7 +21,7 @@ impl Viewer {
             let class = classes!("chapter", (step > links.step).then_some("later"));
             html! {
                 <button type="button" {class} aria-current={(step == links.step).then_some("step")} onclick={self.act(Action::Go(step))}>
-                    <small>{ step.0 + 1 }</small>
+                    <small>{ step.0 }</small>
                     <span><b>{ &trace.rule_of(step).name }</b>{ " " }{ deeds(links, node, events) }</span>
                 </button>
             }

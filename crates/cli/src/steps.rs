@@ -18,8 +18,7 @@ pub fn print_steps(trace: &Trace, console: &mut Console) {
             let result = details.result.filter(|_| details.result != details.subject);
             let result = result.map(|node| format!(" -> {}", name(trace, &state, node)));
             let line = details.position.map(|position| format!(", line {}", position.line));
-            let reason =
-                Some(trace.text(details.reason)).filter(|text| !text.is_empty()).map(|text| format!(": {text}"));
+            let reason = Some(format!(": {}", trace.reason_of(step)));
             let rest: String = [subject, result, line, reason].into_iter().flatten().collect();
             console.line(format_args!("step {} {} [{}]{rest}", step.0, rule.name, rule.imitates));
             changes.iter().for_each(|change| console.line(format_args!("    {change}")));
@@ -37,7 +36,7 @@ pub fn steps_as_json(trace: &Trace) -> Value {
             "phase": trace.phases.get(trace.phase_of(step)).map(|phase| &phase.name),
             "rule": rule.name,
             "imitates": rule.imitates,
-            "reason": trace.text(details.reason),
+            "reason": trace.reason_of(step),
             "line": details.position.map(|position| position.line),
             "subject": details.subject.map(|node| name(trace, &state, node)),
             "result": details.result.map(|node| name(trace, &state, node)),

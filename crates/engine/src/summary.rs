@@ -41,7 +41,7 @@ pub fn describe_step(trace: &Trace, step: StepId) -> String {
     let line = details.position.map(|position| format!("line {}", position.line));
     let imitates = Some(rule.imitates.clone()).filter(|name| !name.is_empty());
     let place = [imitates, phase, line].into_iter().flatten().collect::<Vec<_>>().join(", ");
-    let reason = Some(trace.text(details.reason)).filter(|reason| !reason.is_empty()).unwrap_or(&rule.about);
+    let reason = trace.reason_of(step);
     format!("step {}, {} ({place}): {reason}", step.0, rule.name)
 }
 

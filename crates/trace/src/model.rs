@@ -223,6 +223,11 @@ impl Trace {
         &self.rules[self.step(step).rule.index()]
     }
 
+    /// The step's own reason, or else what its rule does.
+    pub fn reason_of(&self, step: StepId) -> &str {
+        Some(self.text(self.step(step).reason)).filter(|reason| !reason.is_empty()).unwrap_or(&self.rule_of(step).about)
+    }
+
     pub fn last_step(&self) -> Option<StepId> {
         (self.steps.len() as u32).checked_sub(1).map(StepId)
     }

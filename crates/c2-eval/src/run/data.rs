@@ -59,6 +59,8 @@ fn compute(op: Op, a: u64, b: u64, c: u64) -> Option<u64> {
         Op::LShift(num) => binary(num, Arith::Shl)?,
         Op::RShift(num) => binary(num, Arith::Shr)?,
         Op::URShift(num) => binary(num, Arith::Ushr)?,
+        Op::RotateLeft(num) => binary(num, Arith::Shl)? | arith::binary(kind(num), Arith::Ushr, a, b.wrapping_neg())?,
+        Op::RotateRight(num) => binary(num, Arith::Ushr)? | arith::binary(kind(num), Arith::Shl, a, b.wrapping_neg())?,
         Op::Min(Num::Int | Num::Long) => (a as i64).min(b as i64) as u64,
         Op::Max(Num::Int | Num::Long) => (a as i64).max(b as i64) as u64,
         Op::Min(num) => through_doubles(num, a, b, arith::min),

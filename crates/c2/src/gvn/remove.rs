@@ -158,7 +158,7 @@ impl Graph<'_> {
                 self.enqueue_for(user, node);
             }
         }
-        self.because(|_| format!("Root cannot reach {} nodes.", useless.len()));
+        self.because(|_| format!("Nodes that Root cannot reach: {}.", useless.len()));
         self.step(&USELESS, NONE, NONE);
     }
 }

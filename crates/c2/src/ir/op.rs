@@ -219,6 +219,8 @@ pub enum Op {
     LShift(Num),
     RShift(Num),
     URShift(Num),
+    RotateLeft(Num),
+    RotateRight(Num),
     Min(Num),
     Max(Num),
     Neg(Num),
@@ -350,6 +352,7 @@ impl Op {
         match self {
             Add(num) | Sub(num) | Mul(num) | Div(num) | Mod(num) | And(num) | Or(num) | Xor(num) | LShift(num)
             | RShift(num) | URShift(num) | Min(num) | Max(num) | Neg(num) | Abs(num) | Sqrt(num) => Some(num),
+            RotateLeft(num) | RotateRight(num) => Some(num),
             _ => Option::None,
         }
     }

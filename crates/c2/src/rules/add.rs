@@ -185,7 +185,8 @@ fn extreme_by_range(g: &mut Graph, node: Node) -> Option<Node> {
 
 fn neutral(g: &mut Graph, node: Node) -> Option<Node> {
     let op = g.op(node);
-    let (x, c) = g.with_constant(node, op)?;
+    let mut operands = either_way(g, node).into_iter().take(if matches!(op, Op::Or(_)) { 2 } else { 1 });
+    let (x, c) = operands.find_map(|(x, other)| Some((x, g.constant(other)?)))?;
     let is_neutral = match op {
         Op::Mul(_) | Op::Div(_) => c == 1,
         Op::And(_) => c == -1,

@@ -27,9 +27,10 @@ mod region;
 mod shift;
 mod store;
 mod sub;
+mod trichotomy;
 
 use crate::ir::{Graph, Label, Node, Num, Op, TOP};
-use crate::types::{Range, Ty};
+use crate::types::{Range, Ty, unsigned, wrap};
 
 /// An Ideal rule edits its node and returns it, or returns a better node. An Identity rule returns an existing node
 /// that computes the same. Either returns `None` where it does not apply.
@@ -54,7 +55,7 @@ pub fn ideal(op: Op) -> Tables {
     use Num::{Int, Long};
     match op {
         Op::Root => &[control::ROOT],
-        Op::Region => &[region::IDEAL],
+        Op::Region => &[region::IDEAL, trichotomy::IDEAL],
         Op::Loop | Op::CountedLoop => &[loop_nodes::IDEAL, region::IDEAL],
         Op::Phi => &[phi::INPUTS, diamond::IDEAL, phi::SPLITS, merge_mem::PHI],
         Op::If | Op::CountedLoopEnd => &[control::DEAD, branch::COMMON, branch::BOOLEAN, fuse::IDEAL, branch::REPEATED],
@@ -65,9 +66,9 @@ pub fn ideal(op: Op) -> Tables {
         Op::Store(_) => &[control::DEAD, alias::COMMON, store::IDEAL, capture::IDEAL],
         Op::AddP => &[addp::IDEAL],
         Op::Cast(_) => &[control::DEAD, cast::IDEAL],
-        Op::Add(Int | Long) => &[add::SUMS, add::ORDER, add::CONSTANTS],
+        Op::Add(Int | Long) => &[add::SUMS, shift::ROTATE, add::ORDER, add::CONSTANTS],
         Op::Xor(_) => &[bitwise::XOR, add::ORDER, add::CONSTANTS],
-        Op::Or(_) => &[add::ORDER, add::CONSTANTS],
+        Op::Or(_) => &[shift::ROTATE],
         Op::Min(Int) | Op::Max(Int) => &[add::ORDER, add::EXTREMES],
         Op::Min(Long) | Op::Max(Long) => &[add::ORDER, add::EXTREMES, add::CLAMPS],
         Op::Add(_) | Op::Mul(Num::Float | Num::Double) => &[add::ORDER],
@@ -167,6 +168,7 @@ fn integer_value(g: &Graph, node: Node, num: Num) -> Option<Ty> {
         Op::Mul(_) => mul::bounds(a, b),
         Op::Div(_) | Op::Mod(_) => divide::bounds(op, a, b)?,
         Op::And(_) | Op::Or(_) | Op::Xor(_) => bitwise::bounds(op, a, b)?,
+        Op::RotateLeft(_) | Op::RotateRight(_) => return None,
         _ => shift::bounds(op, a, b)?,
     };
     Some(Ty::bounded(num, lo, hi, widen))
@@ -189,13 +191,15 @@ fn fold(op: Op, a: i64, b: i64) -> Option<i64> {
         Op::Max(_) => a.max(b),
         Op::LShift(_) => a << count,
         Op::RShift(_) => a >> count,
-        Op::URShift(_) => (crate::types::unsigned(num, a) >> count) as i64,
+        Op::URShift(_) => (unsigned(num, a) >> count) as i64,
+        Op::RotateLeft(_) => a << count | fold(Op::URShift(num), a, b.wrapping_neg())?,
+        Op::RotateRight(_) => fold(Op::RotateLeft(num), a, b.wrapping_neg())?,
         _ => return None,
     })
 }
 
 fn constant(num: Num, value: i64) -> Ty {
-    Ty::integer(num, Range::exactly(crate::types::wrap(num, value)))
+    Ty::integer(num, Range::exactly(wrap(num, value)))
 }
 
 /// Rewires both operands of a node, for an Ideal rule to return.
@@ -229,7 +233,7 @@ impl Op {
     fn samples() -> impl Iterator<Item = Op> {
         use crate::ir::{Access, Cast, Compare, Test};
         let arithmetic = [Op::Add, Op::Sub, Op::Mul, Op::Div, Op::And, Op::Xor, Op::Min, Op::LShift, Op::RShift];
-        let control = [Op::Root, Op::Loop, Op::Phi, Op::If, Op::RangeCheck, Op::IfTrue, Op::NeverBranch];
+        let control = [Op::Root, Op::Region, Op::Loop, Op::Phi, Op::If, Op::RangeCheck, Op::IfTrue, Op::NeverBranch];
         let memory = [Op::MergeMem, Op::Load(Access::Int), Op::Store(Access::Int), Op::AddP, Op::SafePoint];
         let tests = [Op::Cmp(Compare::Int), Op::Bool(Test::Eq), Op::CMove, Op::Opaque1, Op::LoopLimit];
         let others = [Op::Cast(Cast::II), Op::Conv(Num::Int, Num::Long), Op::Div(Num::Float), Op::Max(Num::Long)];

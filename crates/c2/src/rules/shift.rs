@@ -26,6 +26,9 @@ pub const RIGHT: &[Rule] = &[
     rule("urshift-sign", "URShiftINode::Ideal", "`(x >> n) >>> 31` becomes `x >>> 31`.", sign),
 ];
 
+pub const ROTATE: &[Rule] =
+    &[rule("shifts-to-rotate", "OrINode::Ideal", "`(x << n) | (x >>> -n)` becomes a rotation.", to_rotate)];
+
 pub const IDENTITY: &[Rule] =
     &[rule("rshift-undoes", "RShiftINode::Identity", "`(x << n) >> n` is `x` if no bit is lost.", undoes)];
 
@@ -131,4 +134,25 @@ fn sign(g: &mut Graph, shift: Node) -> Option<Node> {
 fn undoes(g: &mut Graph, shift: Node) -> Option<Node> {
     let (Num::Int, x, count) = shifted_back(g, shift, Op::RShift)? else { return None };
     g.range(x)?.within(Range::new(Range::INT.lo >> count, Range::INT.hi >> count, 0)).then_some(x)
+}
+
+fn to_rotate(g: &mut Graph, node: Node) -> Option<Node> {
+    let (num, (left, right)) = (g.op(node).num()?, g.operands(node));
+    let ((x, count), (y, other_count)) = (g.operands(left), g.operands(right));
+    let (rotate, leads_left) = match (g.op(left), g.op(right)) {
+        (Op::LShift(_), Op::URShift(_)) if x == y => (Op::RotateLeft(num), true),
+        (Op::URShift(_), Op::LShift(_)) if x == y => (Op::RotateRight(num), false),
+        _ => return None,
+    };
+    let width = i64::from(num.bits());
+    let constants = g.constant(count).zip(g.constant(other_count));
+    let complement = constants.is_some_and(|(a, b)| a.rem_euclid(width) + b.rem_euclid(width) == width);
+    if g.op(node) == Op::Add(num) {
+        // With a variable count of 0 both shifts keep every bit, and a sum would double them.
+        return complement
+            .then(|| g.rewritten(Op::RotateRight(num), x, if leads_left { other_count } else { count }))?;
+    }
+    let is_negation = |(from, taken)| taken == count && g.constant(from).is_some_and(|from| from % width == 0);
+    let negates = g.matching(other_count, Op::Sub(Num::Int)).is_some_and(is_negation);
+    (complement || negates).then(|| g.rewritten(rotate, x, count))?
 }

@@ -1,0 +1,91 @@
+//! Compiles every method of the Java files that are named, in several ways, and runs each result against the
+//! interpreter. `tidepool run` tries one method of a file; this finds the faults in the others.
+
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::process::ExitCode;
+
+use tidepool_bytecode::{MethodId, Profile, Program};
+use tidepool_c2::ir::Observer;
+use tidepool_c2::{Options, compile, compile_observed};
+use tidepool_c2_eval::{Rigor, wrong_result};
+use tidepool_interp::{End, Judge, Launch, Limits, Sample, warm_up};
+
+/// Each method that gets hot costs one more warm-up.
+const HOT_METHODS: usize = 6;
+const WARM_UP_WORK: u64 = 20_000_000;
+const VARIANTS: [&[(&str, &str)]; 3] = [
+    &[],
+    &[("UseLoopPredicate", "false"), ("StressIGVN", "true"), ("StressSeed", "1")],
+    &[("LoopMaxUnroll", "2"), ("StressIGVN", "true"), ("StressSeed", "2")],
+];
+
+#[derive(Default)]
+struct Survey {
+    file: String,
+    compilations: u64,
+    calls: usize,
+    failures: u64,
+}
+
+fn main() -> std::io::Result<ExitCode> {
+    let mut survey = Survey::default();
+    for file in std::env::args().skip(1) {
+        let source = std::fs::read(&file)?;
+        survey.file = file;
+        tidepool_java::compile(&String::from_utf8_lossy(&source)).iter().for_each(|program| survey.program(program));
+    }
+    println!("{} compilations, {} calls compared, {} failures", survey.compilations, survey.calls, survey.failures);
+    Ok(if survey.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+impl Survey {
+    fn program(&mut self, program: &Program) {
+        let has_code = |&method: &MethodId| program[method].code.is_some() && program[method].name != "<clinit>";
+        let mut methods: Vec<_> = program.user_methods().filter(has_code).collect();
+        let Some(main) = program.main() else {
+            return methods.into_iter().for_each(|method| self.method(program, method, None, &[]));
+        };
+        let launch = Launch { main, args: Vec::new(), limits: Limits { work: WARM_UP_WORK, ..Limits::WARM_UP } };
+        for round in 1..=HOT_METHODS {
+            let warm = warm_up(program, &launch, &methods);
+            let is_due = |method: &mut MethodId| !matches!(warm.run.end, End::Hot(hot) if hot != *method && round < HOT_METHODS);
+            for method in methods.extract_if(.., is_due) {
+                self.method(program, method, None, &warm.samples);
+                if warm.profile.method(method).is_some() {
+                    self.method(program, method, Some(&warm.profile), &warm.samples);
+                }
+            }
+            if methods.is_empty() {
+                break;
+            }
+        }
+    }
+
+    fn method(&mut self, program: &Program, method: MethodId, profile: Option<&Profile>, samples: &[Sample]) {
+        let mut judge = Judge::new(program, method, profile, samples);
+        let mut trials = judge.trials(Judge::BUDGET / 2);
+        trials.extend(judge.varied_trials(8, Judge::BUDGET / 20));
+        for variant in VARIANTS {
+            let mut options = Options::default();
+            variant.iter().for_each(|(name, value)| options.flags.set(name, value).expect("the model has the flag"));
+            self.compilations += 1;
+            self.calls += trials.len();
+            let attempt = AssertUnwindSafe(|| {
+                let done = compile(program, method, profile, &options);
+                let again = |observer: Observer| drop(compile_observed(program, method, profile, &options, observer));
+                match (done.finding, done.bailout) {
+                    (Some(finding), _) => Some(format!("assert({}): {}", finding.condition, finding.message)),
+                    (_, Some(_)) => None,
+                    _ => wrong_result(&mut judge, &trials, &done.graph, Rigor::Types, done.steps, &again).map(|it| it.report),
+                }
+            });
+            if let Some(failure) = catch_unwind(attempt).unwrap_or(Some("panic".into())) {
+                let flags: String = variant.iter().map(|(name, value)| format!(" -XX:{name}={value}")).collect();
+                let (name, xcomp) = (&program[method].name, if profile.is_none() { " -Xcomp" } else { "" });
+                println!("{} --method {name}{xcomp}{flags}\n    {}", self.file, failure.replace('\n', " "));
+                self.failures += 1;
+                return;
+            }
+        }
+    }
+}

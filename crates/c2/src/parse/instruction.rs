@@ -11,8 +11,8 @@ pub fn type_of_constant(constant: Constant) -> Ty {
         Constant::Null => Ty::NULL,
         Constant::Int(value) => Ty::int(value),
         Constant::Long(value) => Ty::long(value),
-        Constant::Float(value) => Ty::float(value),
-        Constant::Double(value) => Ty::double(value),
+        Constant::Float(value) => Ty::Float(Some(value.to_bits())),
+        Constant::Double(value) => Ty::Double(Some(value.to_bits())),
         Constant::String(text) => Ptr::constant(Type::STRING, ObjectConstant::String(text)).into(),
         Constant::Class(class) => Ptr::mirror(class).into(),
     }

@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use tidepool_bytecode::{MethodId, Profile, Program};
 use tidepool_c2::ir::Observer;
 use tidepool_c2::{Options, compile, compile_observed};
-use tidepool_c2_eval::{Rigor, wrong_result};
-use tidepool_interp::{End, Judge, Launch, Limits, Sample, warm_up};
+use tidepool_c2_eval::{Compile, Evaluator, Rigor, wrong_result};
+use tidepool_interp::{End, Judge, Launch, Limits, Sample, Trial, warm_up};
 
 /// Each method that gets hot costs one more warm-up.
 const HOT_METHODS: usize = 6;
@@ -22,6 +22,8 @@ const VARIANTS: [&[(&str, &str)]; 3] = [
 #[derive(Default)]
 struct Survey {
     file: String,
+    /// Whether the graph is also run after each step, on one call.
+    every_step: bool,
     compilations: u64,
     calls: usize,
     failures: u64,
@@ -30,12 +32,31 @@ struct Survey {
 fn main() -> std::io::Result<ExitCode> {
     let mut survey = Survey::default();
     for file in std::env::args().skip(1) {
+        if file == "--every-step" {
+            survey.every_step = true;
+            continue;
+        }
         let source = std::fs::read(&file)?;
         survey.file = file;
         tidepool_java::compile(&String::from_utf8_lossy(&source)).iter().for_each(|program| survey.program(program));
     }
     println!("{} compilations, {} calls compared, {} failures", survey.compilations, survey.calls, survey.failures);
     Ok(if survey.failures == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}
+
+/// The steps after parsing at which a graph that was right stops being so.
+fn wrong_steps(judge: &mut Judge, trial: &Trial, compile: Compile) -> Vec<String> {
+    let (mut found, mut was_right) = (Vec::new(), false);
+    compile(&mut |graph, step, label| {
+        let difference = judge.first_difference(std::slice::from_ref(trial), &Evaluator::new(graph, Rigor::Crashes));
+        if label.name.starts_with("parse-") {
+            found.clear();
+        } else if let Some((_, difference)) = difference.as_ref().filter(|_| was_right) {
+            found.push(format!("step {} ({}): {}", step.0, label.name, difference.text));
+        }
+        was_right = difference.is_none();
+    });
+    found
 }
 
 impl Survey {
@@ -73,6 +94,9 @@ impl Survey {
             let attempt = AssertUnwindSafe(|| {
                 let done = compile(program, method, profile, &options);
                 let again = |observer: Observer| drop(compile_observed(program, method, profile, &options, observer));
+                if let Some(trial) = trials.first().filter(|_| self.every_step) {
+                    wrong_steps(&mut judge, trial, &again).iter().for_each(|it| println!("{} {}: {it}", self.file, program[method].name));
+                }
                 match (done.finding, done.bailout) {
                     (Some(finding), _) => Some(format!("assert({}): {}", finding.condition, finding.message)),
                     (_, Some(_)) => None,

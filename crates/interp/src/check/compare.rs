@@ -90,7 +90,10 @@ impl Comparison<'_, '_> {
             return Err(format!("it left {name} locked {locks} times, but the interpreter {wanted} times"));
         }
         let (klass, size) = (left.klass(a), left.size_of(a));
-        if klass.references.is_empty() && left.bytes[a.address()..][..size] == right.bytes[b.address()..][..size] {
+        let is_old = |address| left.word(address) == 0 || self.before.contains(Ref(left.word(address)));
+        let points_to_old = |&offset: &u32| left.records(a).all(|record| is_old(a.address() + record + offset as usize));
+        let is_equal = left.bytes.get(a.address()..a.address() + size) == right.bytes.get(b.address()..b.address() + size);
+        if is_equal && klass.references.iter().all(points_to_old) {
             return Ok(());
         }
         for (index, record) in left.records(a).enumerate() {

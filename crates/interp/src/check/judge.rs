@@ -13,6 +13,8 @@ use crate::{Abort, Compiled, Completion, Limits, Output, Sample, Stop, Value, Vm
 /// Compiled code that does this many times the interpreter's work, and then some, is taken never to end.
 const PATIENCE: u64 = 40;
 const GRACE: u64 = 200_000;
+/// Each trial copies and compares the heap, which counts against its budget.
+const BYTES_PER_WORK: u64 = 16;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Difference {
@@ -94,7 +96,7 @@ impl<'p> Judge<'p> {
         for sample in samples {
             self.restore(&sample.state, budget);
             trials.extend(self.prepare().and_then(|()| self.trial(sample.args.clone())));
-            budget = budget.saturating_sub(self.vm.work + sample.state.heap.bytes.len() as u64 / 64);
+            budget = budget.saturating_sub(self.vm.work + sample.state.heap.bytes.len() as u64 / BYTES_PER_WORK);
             if budget == 0 {
                 break;
             }
@@ -104,6 +106,8 @@ impl<'p> Judge<'p> {
 
     /// Calls like the samples, with edge values for numbers and some nulls, to reach the paths that warm-up missed.
     pub fn varied_trials(&mut self, count: usize, budget: u64) -> Vec<Trial> {
+        let largest = self.samples.iter().map(|sample| sample.state.heap.bytes.len() as u64).max().unwrap_or(0);
+        let affordable = (count as u64 * budget / (1 + largest / BYTES_PER_WORK)).min(count as u64);
         let vary = |round: usize| {
             let sample = self.samples.iter().rev().cycle().nth(round).copied();
             self.restore(&sample.map_or_else(|| self.vm.image.start.clone(), |it| State::clone(&it.state)), budget);
@@ -111,7 +115,7 @@ impl<'p> Judge<'p> {
             let args = self.varied_args(sample.map(|sample| &sample.args[..]), round as u64).ok()?;
             self.trial(args).ok()
         };
-        (0..count).filter_map(vary).collect()
+        (0..affordable as usize).filter_map(vary).collect()
     }
 
     /// A call with arguments as a user typed them, on the heap of the last sample.
@@ -141,6 +145,9 @@ impl<'p> Judge<'p> {
 
     fn trial(&mut self, args: Vec<Value>) -> Result<Trial, String> {
         let vm = &mut self.vm;
+        if !vm.program[self.method].flags.is_static() && args[0].bits() == 0 {
+            return Err("there is no object to call the method on".into());
+        }
         let shown = args.iter().skip(usize::from(!vm.program[self.method].flags.is_static()));
         let shown: Vec<_> = shown.map(|&arg| vm.describe(arg)).collect();
         let before = Arc::new(vm.state.clone());

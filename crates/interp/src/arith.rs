@@ -75,8 +75,8 @@ pub fn negate(kind: Kind, a: u64) -> u64 {
     match kind {
         Kind::Int => (a as i32).wrapping_neg() as u64,
         Kind::Long | Kind::Ref => a.wrapping_neg(),
-        Kind::Float => a ^ 1 << 31,
-        Kind::Double => a ^ 1 << 63,
+        Kind::Float => float_bits(-float(a)),
+        Kind::Double => double_bits(-double(a)),
     }
 }
 

@@ -68,7 +68,7 @@ fn compute(op: Op, a: u64, b: u64, c: u64) -> Option<u64> {
         Op::Neg(num) => arith::negate(kind(num), a),
         Op::Abs(Num::Int) => (a as i32).wrapping_abs() as u64,
         Op::Abs(Num::Long) => (a as i64).wrapping_abs() as u64,
-        Op::Abs(num) => a & !(1 << (num.bits() - 1)),
+        Op::Abs(num) => through_doubles(num, a, a, |value, _| value.abs()),
         Op::Sqrt(num) => through_doubles(num, a, a, |value, _| value.sqrt()),
         Op::MulHiL => ((i128::from(a as i64) * i128::from(b as i64)) >> 64) as u64,
         Op::Conv(from, to) => convert(from, to, a),

@@ -1,10 +1,12 @@
 //! Right graphs must pass after every step, and each kind of wrong edge must be seen.
 
+use std::path::PathBuf;
+
 use tidepool_bytecode::{MethodId, Program};
 use tidepool_c2::ir::{Access, Ir, Node, Num, Observer, Op, slot};
 use tidepool_c2::{Edit, Options, compile, compile_observed};
 use tidepool_c2_eval::{Evaluator, Rigor, wrong_result};
-use tidepool_interp::{End, Installed, Judge, Launch, Limits, WarmUp, run_main, warm_up};
+use tidepool_interp::{End, Installed, Judge, Launch, Limits, Verdict, WarmUp, run_main, warm_up};
 use tidepool_trace::Finding;
 
 struct Subject {
@@ -68,12 +70,37 @@ fn first(ir: &Ir, op: Op) -> Node {
     ir.nodes().find(|&node| ir.op(node) == op).expect("the graph has such a node")
 }
 
-#[test]
-fn reference_programs_print_the_same_when_compiled() {
+/// All but the largest, which takes too long in a debug build.
+fn reference_programs() -> impl Iterator<Item = (PathBuf, Subject)> {
     let folder = format!("{}/../../tests/reference/programs", env!("CARGO_MANIFEST_DIR"));
     let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-    for path in paths.filter(|path| path.extension().is_some_and(|it| it == "java")) {
-        let subject = Subject::new(&std::fs::read_to_string(&path).unwrap());
+    let sources = paths.filter(|path| path.extension().is_some_and(|it| it == "java") && !path.ends_with("Wide.java"));
+    sources.map(|path| (path.clone(), Subject::new(&std::fs::read_to_string(path).unwrap())))
+}
+
+#[test]
+fn the_graph_is_right_after_every_step() {
+    let mut steps = 0;
+    for (path, subject) in reference_programs() {
+        let (mut judge, mut parsed) = (subject.judge(), 0);
+        let trial = judge.trials(Judge::BUDGET).remove(0);
+        subject.observe(&Options::default(), &mut |_, step, label| {
+            parsed = if label.name == "parse-exit" { step.0 } else { parsed };
+        });
+        subject.observe(&Options::default(), &mut |graph, step, label| {
+            if step.0 >= parsed {
+                let verdict = judge.check(&trial, &Evaluator::new(graph, Rigor::Crashes));
+                assert_eq!(verdict, Verdict::Same, "{path:?}, step {} ({})", step.0, label.name);
+                steps += 1;
+            }
+        });
+    }
+    assert!(steps > 500, "{steps}");
+}
+
+#[test]
+fn reference_programs_print_the_same_when_compiled() {
+    for (path, subject) in reference_programs() {
         let (method, profile) = (subject.test, Some(&subject.warm.profile));
         let graph = compile(&subject.program, method, profile, &Options::default()).graph;
         let code = Evaluator::new(&graph, Rigor::Types);

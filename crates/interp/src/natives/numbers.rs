@@ -75,7 +75,7 @@ fn of_float(name: &str) -> Option<Native> {
     Some(match name {
         "floatToRawIntBits" => |_, a| Ok(a[0] as i32 as u64),
         "toString" => |vm, a| vm.charge(PRINTING_WORK).and_then(|()| string(vm, &arith::float_text(float(a[0])))),
-        "abs" => |_, a| Ok(a[0] & 0x7fff_ffff),
+        "abs" => |_, a| Ok(float_bits(float(a[0]).abs())),
         "min" => |_, a| Ok(float_bits(arith::min(float(a[0]).into(), float(a[1]).into()) as f32)),
         "max" => |_, a| Ok(float_bits(arith::max(float(a[0]).into(), float(a[1]).into()) as f32)),
         "fma" => |_, a| Ok(float_bits(libm::fmaf(float(a[0]), float(a[1]), float(a[2])))),
@@ -103,7 +103,7 @@ fn of_double(name: &str) -> Option<Native> {
             vm.charge(PRINTING_WORK + 100 * a[2])?;
             string(vm, &decimal(double(a[0]), a[2] as i32, a[3] != 0))
         },
-        "abs" => |_, a| Ok(a[0] & u64::MAX >> 1),
+        "abs" => unary!(f64::abs),
         "round" => |_, a| {
             let (value, floor) = (double(a[0]), double(a[0]).floor());
             Ok((if value - floor >= 0.5 { floor + 1.0 } else { floor }) as i64 as u64)

@@ -66,7 +66,13 @@ impl Checker<'_> {
             Argument::Typed(value) => self.symbols.describe(value.ty),
             Argument::Function(_) => "a lambda".into(),
         };
-        args.iter().map(describe).collect::<Vec<_>>().join(", ")
+        const SHOWN: usize = 20;
+        args.iter()
+            .take(SHOWN)
+            .map(describe)
+            .chain((args.len() > SHOWN).then(|| "...".into()))
+            .collect::<Vec<_>>()
+            .join(", ")
     }
 
     /// The most specific of the methods that apply. An overriding method must come before those that it overrides.

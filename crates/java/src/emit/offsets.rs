@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use tidepool_bytecode::{Code, Constant, MethodId, Op, Type};
+use tidepool_bytecode::{Code, Constant, MethodId, Op, StringId, Type};
 
 use crate::diagnostic::{Result, error};
 use crate::symbols::Symbols;
@@ -29,7 +29,8 @@ enum Entry {
     Class(Type),
     NameAndType(Name, Box<Entry>),
     Member(Type, Box<Entry>),
-    String(Name),
+    /// With its text, if that is short enough to be a name too.
+    String(StringId, Option<Name>),
     /// The kind of number, and its bits.
     Number(Type, u64),
 }
@@ -51,7 +52,7 @@ impl Pool {
         self.indices.insert(entry.clone(), index);
         let parts = match entry {
             Entry::Class(ty) => vec![Entry::TypeName(ty)],
-            Entry::String(text) => vec![Entry::Text(text)],
+            Entry::String(id, text) => vec![Entry::Text(text.unwrap_or_else(|| format!("\0{}", id.0).into()))],
             Entry::NameAndType(name, descriptor) => vec![Entry::Text(name), *descriptor],
             Entry::Member(holder, name_and_type) => vec![Entry::Class(holder), *name_and_type],
             _ => Vec::new(),
@@ -96,8 +97,9 @@ fn entry(symbols: &mut Symbols, op: Op) -> Result<Option<Entry>> {
         Op::Const(Constant::Long(value)) => Entry::Number(Type::Long, value as u64),
         Op::Const(Constant::Float(value)) => Entry::Number(Type::Float, value.to_bits().into()),
         Op::Const(Constant::Double(value)) => Entry::Number(Type::Double, value.to_bits()),
-        Op::Const(Constant::String(text)) => {
-            Entry::String(String::from_utf16_lossy(&symbols.strings[text.index()]).into())
+        Op::Const(Constant::String(id)) => {
+            let text = &symbols.strings[id.index()];
+            Entry::String(id, (text.len() < 64).then(|| String::from_utf16_lossy(text).into()))
         }
         Op::Const(Constant::Class(ty)) | Op::CheckCast(ty) | Op::InstanceOf(ty) | Op::MultiNewArray(ty, _) => {
             Entry::Class(ty)

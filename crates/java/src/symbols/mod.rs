@@ -193,6 +193,7 @@ index! {
 
 impl Symbols {
     pub fn string(&mut self, text: &[u16]) -> Constant {
+        self.count_steps(4 * text.len());
         if let Some(&known) = self.string_ids.get(text) {
             return Constant::String(known);
         }
@@ -234,7 +235,7 @@ impl Symbols {
         if self.lookup_steps.get() > MAX_LOOKUP_STEPS {
             return limit(
                 Span::default(),
-                format!("resolving the names in this source takes more than {MAX_LOOKUP_STEPS} steps"),
+                format!("resolving the names and constants in this source takes more than {MAX_LOOKUP_STEPS} steps"),
             );
         }
         Ok(())

@@ -239,7 +239,12 @@ impl Symbols {
 
     /// Refuses a member that `site` lacks. If it is a library class, the real one may well have it.
     pub fn missing_member<T>(&self, site: Ty, member: &str, span: Span) -> Result<T> {
-        match site.class().filter(|&class| self[class].is_library() && class != ClassId::OBJECT) {
+        let holder = if member.starts_with("method wait(") {
+            Some(ClassId::OBJECT)
+        } else {
+            site.class().filter(|&class| class != ClassId::OBJECT)
+        };
+        match holder.filter(|&class| self[class].is_library()) {
             Some(class) => unsupported(
                 span,
                 &format!("{member}, which the model's {} does not have", self[class].name.replace('/', ".")),

@@ -83,6 +83,11 @@ fn sizes_are_refused_by_name() {
             (" ".repeat(MAX_SOURCE_BYTES + 1), "larger than"),
             (in_method(&"x++;".repeat(30_000)), "code too large"),
             (in_method(&["try { x++; } finally {".repeat(60), "}".repeat(60)].concat()), "code too large"),
+            (
+                format!("final String s = \"{}\";", "x".repeat(60_000))
+                    + &numbered(1_000, |n| format!("String s{n} = s + {n};")),
+                "steps",
+            ),
             (numbered(3_000, |n| format!("class A{n} {{}}")), "classes"),
             (numbered(500, |n| format!("class A{n} extends A{} {{}}", n + 1)) + "class A500 {}", "supertypes"),
             (

@@ -45,7 +45,10 @@ pub fn optimize(g: &mut Graph) -> Res<()> {
     }
     loop {
         locks::eliminate_unshared(g);
-        if !(g.flags().eliminate_allocations && for_each_local_object(g, scalar::eliminate)?) {
+        let before = allocations(g).len();
+        let changed = g.flags().eliminate_allocations && for_each_local_object(g, scalar::eliminate)?;
+        // After a graph edit, an allocation may outlive its elimination.
+        if !changed || allocations(g).len() >= before {
             break;
         }
         for_each_local_object(g, scalar::simplify_uses)?;

@@ -31,8 +31,6 @@ pub struct Counted {
     pub stride_node: Node,
     pub stride: i64,
     pub test: Test,
-    /// The IfTrue of `end`.
-    pub back: Node,
     /// The IfFalse of `end`.
     pub exit: Node,
 }
@@ -49,7 +47,7 @@ impl Counted {
         let stride = g.constant(stride_node).filter(|&stride| stride != 0)?;
         let (init, next) = g.matching(phi, Op::Phi)?;
         let exit = g.proj(end, 0).some()?;
-        let counted = Counted { head, end, bol, cmp, phi, incr, init, limit, stride_node, stride, test, back, exit };
+        let counted = Counted { head, end, bol, cmp, phi, incr, init, limit, stride_node, stride, test, exit };
         (g.control(phi) == head && next == incr).then_some(counted)
     }
 }

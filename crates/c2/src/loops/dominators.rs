@@ -63,19 +63,16 @@ impl Dominators {
         self.levels[depth as usize].push(node);
     }
 
-    fn learn(&mut self, g: &Ir, node: Node) {
-        if self.depth(node) != 0 {
-            return;
+    fn learn_both(&mut self, g: &Ir, a: Node, b: Node) {
+        for node in [a, b] {
+            if self.depth(node) == 0 && g.is_cfg(node) && (self.irreducible || !self.learn_from_predecessors(g, node)) {
+                self.solve(g);
+            }
         }
-        if !g.is_cfg(node) || !self.irreducible && self.learn_from_predecessors(g, node) {
+        for node in [a, b] {
             if self.depth(node) == 0 {
                 self.attach(node, ROOT, false);
             }
-            return;
-        }
-        self.solve(g);
-        if self.depth(node) == 0 {
-            self.attach(node, ROOT, false);
         }
     }
 
@@ -158,13 +155,10 @@ impl Dominators {
 impl Loops<'_, '_> {
     fn ask_dominators<T>(&self, a: Node, b: Node, ask: impl FnOnce(&Dominators) -> T) -> T {
         let mut tree = self.dominators.borrow_mut();
-        tree.forget_edited(self.g.cfg_edits.as_deref().unwrap_or_default());
-        // Learning one node may start the tree afresh without the other, if that is unreachable.
-        for node in [a, b, a] {
-            tree.learn(self.g, node);
-        }
-        if tree.depth(b) == 0 {
-            tree.attach(b, ROOT, false);
+        let edits = self.g.cfg_edits.as_deref().unwrap_or_default();
+        if tree.edits_seen != edits.len() || tree.depth(a) == 0 || tree.depth(b) == 0 {
+            tree.forget_edited(edits);
+            tree.learn_both(self.g, a, b);
         }
         ask(&tree)
     }

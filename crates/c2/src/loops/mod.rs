@@ -80,6 +80,8 @@ pub struct Loops<'g, 'a> {
     places: RefCell<NodeMap<Node>>,
     /// A node that was found to depend on itself with no Phi between.
     data_cycle: Cell<Node>,
+    /// Each Opaque1 and Opaque4 that the pass began with.
+    opaques: Vec<Node>,
     made_loop_node: bool,
 }
 
@@ -107,7 +109,7 @@ impl<'g, 'a> Loops<'g, 'a> {
         let (tree, mut dominators) = (Tree::of(g, &flow), Dominators::new(g.limit()));
         dominators.irreducible = tree.has_irreducible();
         let (dominators, places) = (RefCell::new(dominators), RefCell::new(NodeMap::sized(g.limit())));
-        (Loops { g, tree, dominators, places, data_cycle: Cell::new(NONE), made_loop_node: false }, flow)
+        (Loops { g, tree, dominators, places, data_cycle: Cell::new(NONE), opaques: Vec::new(), made_loop_node: false }, flow)
     }
 
     fn verify(&mut self) -> Res<()> {
@@ -175,8 +177,16 @@ impl<'g, 'a> Loops<'g, 'a> {
     }
 
     fn remove_dead_nodes(&mut self) {
-        let (useful, before) = (self.g.useful_nodes(), self.g.live_count());
-        let dead: Vec<Node> = self.g.nodes().filter(|&node| !useful[node.index()] && !self.g.is_con(node)).collect();
+        let (mut useful, mut stack, before) = (NodeMap::<bool>::sized(self.g.limit()), vec![ROOT], self.g.live_count());
+        useful.insert(ROOT);
+        while let Some(node) = stack.pop() {
+            stack.extend(self.g.inputs(node).iter().filter(|&&input| useful.insert(input)));
+            if matches!(self.g.op(node), Op::Opaque1 | Op::Opaque4) {
+                self.opaques.push(node);
+            }
+        }
+        self.opaques.sort_unstable();
+        let dead: Vec<Node> = self.g.nodes().filter(|&node| !useful.get(node) && !self.g.is_con(node)).collect();
         for node in dead.into_iter().rev() {
             self.g.remove_with_users(node);
         }

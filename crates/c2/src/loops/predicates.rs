@@ -153,7 +153,7 @@ impl Loops<'_, '_> {
     pub fn parse_predicates(&self) -> Vec<Node> {
         let g = &*self.g;
         let tests = |opaque: &Node| g.users(*opaque).iter().any(|&user| g.op(user) == Op::Conv2B);
-        g.nodes().filter(|&node| g.op(node) == Op::Opaque1).filter(tests).collect()
+        self.opaques.iter().copied().filter(|&node| g.op(node) == Op::Opaque1).filter(tests).collect()
     }
 
     pub(super) fn remove_useless_predicates(&mut self) {
@@ -171,7 +171,7 @@ impl Loops<'_, '_> {
         let traps =
             |test: &Node| g.trap_beside(g.proj(*test, 1)).is_some() || g.trap_beside(g.proj(*test, 0)).is_some();
         let skeletons =
-            g.nodes().filter(|&it| g.op(it) == Op::Opaque4 && g.users(it).iter().any(traps) && is_skeleton(g, it));
+            self.opaques.iter().copied().filter(|&it| g.op(it) == Op::Opaque4 && g.users(it).iter().any(traps) && is_skeleton(g, it));
         let useless: Vec<Node> =
             self.parse_predicates().into_iter().chain(skeletons).filter(|it| !useful.contains(it)).collect();
         self.open_predicates(&useless, &USELESS, "stand above no loop");

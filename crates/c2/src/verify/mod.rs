@@ -7,7 +7,7 @@ use std::mem::discriminant;
 use invariants::Invariant;
 use tidepool_trace::{Finding, StepId, Trace};
 
-use crate::ir::{Graph, Ir, Node, TOP};
+use crate::ir::{Graph, Ir, Node, Op, TOP};
 use crate::{Res, Stop, crash_header};
 
 /// The checks of `final_graph_reshaping`.
@@ -19,7 +19,8 @@ pub(crate) fn final_graph(g: &mut Graph) -> Res<()> {
 /// An edit that only breaks dominance is left for the loop passes to find, as in C2.
 pub(crate) fn after_edit(g: &Graph, node: Node, slot: usize, old: Node) -> Res<()> {
     let new = g.input(node, slot);
-    if !can_stand_for(g, new, old) {
+    let is_fixed_slot = g.op(node) == Op::Start || slot == 0 && old == node;
+    if new != old && is_fixed_slot || !can_stand_for(g, new, old) {
         let message = format!("input of the wrong sort ({} in slot {slot} of {})", g.title(new), g.title(node));
         let stop =
             Stop::assert("type.hpp", "Tidepool's own graph check", "in(i) has its slot's type", &message, &[node, new]);

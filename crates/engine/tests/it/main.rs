@@ -1,4 +1,5 @@
 mod dumps;
+mod edits;
 mod files;
 mod gallery;
 mod likeness;

@@ -23,5 +23,5 @@ public class StoreAfterLoop {
 }
 
 //= StoreAfterLoop::test: compiled, nothing fired
-//= rules:
-//= exec: 6878981926330985083
+//= rules: store-after-loop
+//= exec: 688246462567502656

@@ -56,11 +56,11 @@ impl Ir<'_> {
     }
 
     /// Whether the node is part of the control-flow graph.
+    #[inline]
     pub fn is_cfg(&self, node: Node) -> bool {
-        match self.op(node) {
-            op if op.is_proj() => self.own(node) == Ty::Control,
-            op => op.is_region() || op.is_multi() || op.is_exit(),
-        }
+        let shape = &self.nodes[node.index()].shape;
+        // All control nodes but Root and the exits give control, alone or among several results.
+        matches!(shape.own, Ty::Control | Ty::Tuple(_)) || matches!(shape.op, Op::Root) || shape.op.is_exit()
     }
 
     /// Whether a data node must stay in the block of its control input.

@@ -14,7 +14,8 @@ pub type Writers = FxHashMap<Node, Vec<Node>>;
 
 /// Whether the node is in the block of its control input, whatever its other inputs and its uses are.
 fn is_anchored(g: &Ir, node: Node) -> bool {
-    (g.is_pinned(node) || g.op(node).is_store() || g.is_con(node)) && g.is_cfg(g.control(node))
+    let control = g.control(node);
+    control.is_some() && (matches!(g.op(node), Op::Con | Op::Store(_)) || g.is_pinned(node)) && g.is_cfg(control)
 }
 
 /// Whether the node may go lower than its inputs force it to.

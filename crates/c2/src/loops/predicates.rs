@@ -6,7 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Loops;
 use crate::ir::slot::ENTRY;
 use crate::ir::{Ir, Label, NONE, Node, Op, TrapReason};
-use crate::types::Ty;
 
 pub const USELESS: Label = Label::new(
     "remove-useless-predicate",
@@ -125,7 +124,7 @@ impl Loops<'_, '_> {
         let id = self.loop_of(failure);
         let twin = self.g.clone_node(failure);
         self.register_control(twin, id);
-        let region = self.new_control(Op::Region.typed(Ty::Control), &[NONE, twin], id);
+        let region = self.new_control(Op::Region, &[NONE, twin], id);
         self.lazy_replace(failure, region);
         (region, 1)
     }

@@ -210,8 +210,8 @@ fn add_never_branch(g: &mut Graph, head: Node) {
     g.current_site = g.site(head);
     let followers: Vec<Node> = successors(g, head).collect();
     let branch = g.create(Op::NeverBranch, &[head]);
-    let stay = g.create(Op::CProj(0).typed(Ty::Control), &[branch]);
-    let leave = g.create(Op::CProj(1).typed(Ty::Control), &[branch]);
+    let stay = g.create(Op::CProj(0), &[branch]);
+    let leave = g.create(Op::CProj(1), &[branch]);
     for follower in followers {
         g.replace_edges(follower, head, stay);
     }

@@ -46,9 +46,12 @@ pub fn steps_as_json(trace: &Trace) -> Value {
     steps.collect()
 }
 
-/// The graph after `step`, one node to a line.
+/// The graph after `step`, one node to a line, or the trees and the instructions so far.
 pub fn graph(trace: &Trace, step: StepId) -> Vec<String> {
     let state = State::after(trace, step);
+    if !trace.sheets.is_empty() {
+        return trace.sheets_as_text(&state, step);
+    }
     state.alive().map(|node| dump(trace, &state, node)).collect()
 }
 

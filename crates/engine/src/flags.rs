@@ -1,5 +1,6 @@
 //! A JVM's command line, sorted into what the compilers, the choice of method and nobody takes.
 
+use tidepool_bytecode::{MethodId, Program};
 use tidepool_protocol::{Diagnostic, Notice, NoticeKind};
 
 use crate::pattern::MethodPattern;
@@ -62,6 +63,25 @@ impl JvmFlags {
     /// Whether the flags allow the method to be compiled on its own.
     pub fn allows(&self, matches: impl Fn(&MethodPattern) -> bool) -> bool {
         (self.compile_only.is_empty() || self.compile_only.iter().any(&matches)) && !self.exclude.iter().any(&matches)
+    }
+
+    /// Whether the last mention of a switch turns it on.
+    pub fn is_on(&self, name: &str) -> bool {
+        self.options.iter().rfind(|option| option.name == name).is_some_and(|option| !option.spelling.contains(":-"))
+    }
+
+    /// The methods that must be inlined, and those that must not. `compileonly` leaves inlining alone.
+    pub fn inlining(&self, program: &Program) -> (Vec<MethodId>, Vec<MethodId>) {
+        let (mut forced, mut barred) = (Vec::new(), Vec::new());
+        for method in (0..program.methods.len() as u32).map(MethodId) {
+            let matches = |pattern: &MethodPattern| pattern.matches(program, method);
+            if self.inline.iter().any(matches) {
+                forced.push(method);
+            } else if self.dont_inline.iter().chain(&self.exclude).any(matches) {
+                barred.push(method);
+            }
+        }
+        (forced, barred)
     }
 
     pub fn notices(&self) -> impl Iterator<Item = Notice> {

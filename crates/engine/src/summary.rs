@@ -15,8 +15,8 @@ pub fn model_statement(vm: Vm) -> &'static str {
         }
         Vm::OpenJ9 => {
             "A model of the cold pipeline of OpenJ9's JIT in a debug build of July 2024 on x86-64, derived from its \
-             source. It ends after instruction selection, and leaves out the global optimizations and register \
-             assignment."
+             source. It has IL generation, the local passes and instruction selection, and leaves out guarded \
+             inlining, the string and arraycopy passes and register assignment. It was not compared with a real JVM."
         }
     }
 }

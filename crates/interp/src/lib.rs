@@ -27,6 +27,7 @@ mod vm;
 pub use calls::DeoptFrame;
 pub use check::{Difference, Installed, Judge, Sample, Trial, Verdict};
 pub use heap::{Access, Heap};
+pub use null_message::null_message;
 pub use runs::{End, Launch, Run, WarmUp, hottest, run_main, warm_up};
 pub use value::{Abort, Completion, Fault, Ref, Stop, Value};
 pub use vm::{Compiled, Limits, Output, Vm};

@@ -51,8 +51,8 @@ pub const BUGS: &[BugInfo] = &[
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",
         summary: "While an aloadi is being constructed, two predicates claim its shared property slot, and a debug \
-                  build's check counts both.",
-        fix: "A pinning array pointer that lives in the node's extension is not counted.",
+                  build's check counts both. Release builds were unharmed.",
+        fix: "OpenJ9's copy of the check, like OMR's, leaves out a pinning pointer that lives in the node's extension.",
         url: "https://github.com/eclipse-openj9/openj9/issues/19836",
     },
     BugInfo {
@@ -60,7 +60,7 @@ pub const BUGS: &[BugInfo] = &[
         vm: Vm::OpenJ9,
         title: "Too many dependencies",
         summary: "Inline allocation budgets for each register once, but a register that is added and then merged is \
-                  charged twice, so a debug build sees the dependency list overflow.",
+                  charged twice, so a debug build sees the dependency list overflow. Release builds were unharmed.",
         fix: "The capacity of the list covers the merges too.",
         url: "https://github.com/eclipse-openj9/openj9/issues/19849",
     },

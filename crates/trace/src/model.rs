@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::Sheet;
+
 macro_rules! ids {
     ($($(#[$doc:meta])* $name:ident),* $(,)?) => {$(
         $(#[$doc])*
@@ -39,6 +41,8 @@ pub struct Trace {
     pub phases: Vec<Phase>,
     pub steps: Vec<Step>,
     pub events: Vec<Event>,
+    /// If there are any, they show in place of the sea of nodes.
+    pub sheets: Vec<Sheet>,
 }
 
 /// What flows out of a node, as IGV colours it.

@@ -7,15 +7,12 @@ use tidepool_c2_eval::{Evaluator, Rigor};
 use tidepool_protocol::{Diagnostic, EvalRequest, Evaluation, GraphEdit, NodeAnchor, Notice, NoticeKind};
 use tidepool_trace::{RuleInfo, State};
 
-use super::{Compiled, Subject};
+use super::{Compiled, Subject, THOROUGH};
 use crate::flags::JvmFlags;
-use crate::pattern::MethodPattern;
 use crate::warm_up::Execution;
 
 /// Each edit costs one more compilation, to find its step and nodes.
 const EDIT_LIMIT: usize = 32;
-/// A switch of the model's own: the evaluator tries more calls, and holds each value against its node's type.
-const THOROUGH: &str = "VerifyThoroughly";
 
 pub(crate) struct C2 {
     options: Options,
@@ -49,9 +46,7 @@ impl C2 {
         }
         let mut options = Options::default();
         options.bugs.extend(Bug::ALL.into_iter().filter(|bug| bugs.contains(&bug.id())));
-        let is_thorough =
-            flags.options.iter().rfind(|it| it.name == THOROUGH).is_some_and(|it| !it.spelling.contains(":-"));
-        let rigor = if is_thorough { Rigor::Types } else { Rigor::Crashes };
+        let rigor = if flags.is_on(THOROUGH) { Rigor::Types } else { Rigor::Crashes };
         for option in flags.options.iter().filter(|option| option.name != THOROUGH) {
             match options.flags.set(&option.name, &option.value) {
                 Ok(()) => {}
@@ -66,15 +61,7 @@ impl C2 {
             let seeds = flags.options.iter().filter(|option| option.name == "StressSeed");
             flags.without_effect.extend(seeds.map(|seed| format!("{} (without -XX:+StressIGVN)", seed.spelling)));
         }
-        for method in (0..program.methods.len() as u32).map(MethodId) {
-            let matches = |pattern: &MethodPattern| pattern.matches(program, method);
-            // `compileonly` picks what is compiled on its own, and leaves inlining alone.
-            if flags.inline.iter().any(matches) {
-                options.force_inline.push(method);
-            } else if flags.dont_inline.iter().chain(&flags.exclude).any(matches) {
-                options.dont_inline.push(method);
-            }
-        }
+        (options.force_inline, options.dont_inline) = flags.inlining(program);
         Ok(C2 { options, edits: edits.to_vec(), rigor })
     }
 

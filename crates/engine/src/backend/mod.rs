@@ -2,6 +2,7 @@
 
 mod c2;
 mod judging;
+mod openj9;
 
 use tidepool_bytecode::{MethodId, Profile, Program};
 use tidepool_protocol::{BUGS, Diagnostic, EvalRequest, Evaluation, Notice, NoticeKind, Reproducer, Vm, find_bug};
@@ -9,6 +10,9 @@ use tidepool_trace::{Finding, RuleInfo, Trace};
 
 use crate::flags::JvmFlags;
 use crate::warm_up::{Execution, WarmUp};
+
+/// A switch of the model's own: the evaluator tries more calls, and each compiler checks itself more closely.
+const THOROUGH: &str = "VerifyThoroughly";
 
 /// What is to be compiled.
 #[derive(Clone, Copy)]
@@ -32,13 +36,14 @@ pub(crate) struct Compiled {
 
 pub(crate) enum Backend {
     C2(c2::C2),
+    OpenJ9(openj9::OpenJ9),
 }
 
 /// Every rule that can be the author of a step.
 pub fn rules(vm: Vm) -> Vec<RuleInfo> {
     match vm {
         Vm::C2 => c2::rules(),
-        Vm::OpenJ9 => Vec::new(),
+        Vm::OpenJ9 => openj9::rules(),
     }
 }
 
@@ -57,7 +62,7 @@ impl Backend {
         let bugs = bugs_of_vm(reproducer, notices)?;
         match reproducer.vm {
             Vm::C2 => Ok(Backend::C2(c2::C2::new(program, &bugs, &reproducer.edits, flags)?)),
-            Vm::OpenJ9 => Err(unavailable("OpenJ9's JIT")),
+            Vm::OpenJ9 => Ok(Backend::OpenJ9(openj9::OpenJ9::new(program, &bugs, &reproducer.edits, flags)?)),
         }
     }
 
@@ -65,24 +70,23 @@ impl Backend {
     pub fn compile(&self, subject: Subject, seed: Option<u32>, record: bool) -> Result<Compiled, Diagnostic> {
         match self {
             Backend::C2(c2) => c2.compile(subject, seed, record),
+            Backend::OpenJ9(openj9) => openj9.compile(subject, record),
         }
     }
 
     pub fn evaluate(&self, subject: Subject, request: &EvalRequest) -> Result<Evaluation, Diagnostic> {
         match self {
             Backend::C2(c2) => c2.evaluate(subject, request),
+            Backend::OpenJ9(openj9) => openj9.evaluate(subject, request),
         }
     }
 
     pub fn exec(&self, subject: Subject, main: MethodId, arguments: &[String]) -> Result<Execution, Diagnostic> {
         match self {
             Backend::C2(c2) => c2.exec(subject, main, arguments),
+            Backend::OpenJ9(openj9) => openj9.exec(subject, main, arguments),
         }
     }
-}
-
-fn unavailable(part: &str) -> Diagnostic {
-    Diagnostic::new(format!("{part} is not part of this build"))
 }
 
 /// The catalogue's ids of the bugs that are on and belong to the reproducer's VM.

@@ -3,6 +3,7 @@ mod edits;
 mod files;
 mod gallery;
 mod likeness;
+mod openj9;
 mod pictures;
 mod reduce;
 mod runs;

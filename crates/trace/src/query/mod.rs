@@ -2,6 +2,7 @@
 
 mod bfs;
 mod diff;
+mod forest;
 mod graph;
 mod history;
 mod parting;
@@ -10,6 +11,7 @@ mod search;
 
 pub use bfs::{Walk, WalkError};
 pub use diff::{Change, Diff};
+pub use forest::{TreeLine, forest, forest_changes};
 pub use graph::{Graph, Use};
 pub use history::{History, Life};
 pub use parting::{counterpart, parting_step};

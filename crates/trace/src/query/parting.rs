@@ -39,6 +39,7 @@ fn same_step(a: &Trace, b: &Trace, step: StepId) -> bool {
     };
     let (ours, theirs) = (edits(a), edits(b));
     a.rule_of(step).name == b.rule_of(step).name
+        && a.tallied(step).eq(b.tallied(step))
         && ours.len() == theirs.len()
         && ours.iter().zip(&theirs).all(same_event)
 }

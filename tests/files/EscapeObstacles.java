@@ -24,3 +24,7 @@ public class EscapeObstacles {
         System.out.println(sum + " " + count);
     }
 }
+
+//= EscapeObstacles::test: compiled, nothing fired
+//= count: 2 Allocate, 1 AllocateArray, 1 Lock, 1 Unlock
+//= exec: 7998000 24000

@@ -28,3 +28,7 @@ public class EscapeRebuild {
         System.out.println(sum + " " + leaked.inner.small + " " + leaked.inner.wide + " " + leaked.link);
     }
 }
+
+//= EscapeRebuild::test: compiled, nothing fired
+//= count: 0 Allocate, 0 AllocateArray, 0 Lock, 0 Unlock
+//= exec: -583882 -124 20 link

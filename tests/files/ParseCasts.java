@@ -26,3 +26,7 @@ public class ParseCasts {
         System.out.println(sum);
     }
 }
+
+//= ParseCasts::test: compiled, nothing fired
+//= count: 4 SubTypeCheck, 1 LoadKlass
+//= exec: 44798

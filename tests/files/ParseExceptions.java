@@ -46,3 +46,7 @@ public class ParseExceptions {
         System.out.println(sum + " " + finished);
     }
 }
+
+//= ParseExceptions::test: compiled, nothing fired
+//= count: 3 CreateEx, 1 Rethrow, 9 SubTypeCheck
+//= exec: 137659 8000

@@ -12,3 +12,6 @@ public class ParseInliningLimits {
         for (int i = 0; i < 3_000; i++) test(i % 5);
     }
 }
+
+//= ParseInliningLimits::test: compiled, nothing fired
+//= rules: call inline call

@@ -36,3 +36,6 @@ public class ParseLoopShapes {
         System.out.println(sum);
     }
 }
+
+//= ParseLoopShapes::test: compiled, nothing fired
+//= exec: 13864440

@@ -24,3 +24,7 @@ public class ParseNewArrays {
         System.out.println(sum);
     }
 }
+
+//= ParseNewArrays::test: compiled, nothing fired
+//= count: 5 AllocateArray
+//= exec: -28000

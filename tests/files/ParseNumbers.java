@@ -29,3 +29,7 @@ public class ParseNumbers {
         System.out.println(sum + " " + ticks);
     }
 }
+
+//= ParseNumbers::test: compiled, nothing fired
+//= count: 2 CallLeaf, 1 AbsI, 1 SqrtD, 1 MemBarVolatile, 1 MemBarAcquire
+//= exec: 3483960.0040605655 -6148914691395860891

@@ -23,3 +23,6 @@ public class ParseSwitch {
         for (int i = 0; i < 10_000; i++) test(i % 11 - 1, i);
     }
 }
+
+//= ParseSwitch::test: compiled, nothing fired
+//= count: 13 If, 2 CallStaticJava

@@ -26,3 +26,7 @@ public class ParseVirtualCalls {
         System.out.println(sum);
     }
 }
+
+//= ParseVirtualCalls::test: compiled, nothing fired
+//= count: 1 CallDynamicJava, 2 LoadNKlass
+//= exec: -166715

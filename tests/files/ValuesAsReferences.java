@@ -27,3 +27,6 @@ public class ValuesAsReferences {
         System.out.println(sum);
     }
 }
+
+//= ValuesAsReferences::test: compiled, nothing fired
+//= exec: 185390

@@ -39,3 +39,7 @@ public class ValuesFlat {
         System.out.println(sum + " " + labels[1].text + " " + it.label.at.x);
     }
 }
+
+//= ValuesFlat::test: compiled, nothing fired
+//= count: 0 Allocate
+//= exec: -7605 moved -28368

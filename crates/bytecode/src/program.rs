@@ -53,6 +53,9 @@ pub enum ValueFlavor {
     Primitive,
     /// `value class`: nullable, and so not flat, unless a field is marked `@NullRestricted`.
     Value,
+    /// `value class` in a file that never writes `null`: taken as null-restricted, so its name denotes
+    /// [`Type::NullFree`].
+    RestrictedValue,
 }
 
 #[derive(Clone, Debug, Default)]

@@ -12,9 +12,14 @@ const FORGET_PROFILE: Label = Label::new(
     "Compile::remove_speculative_types",
     "Inlining is over, so what the profile suggested about classes is dropped from the types.",
 );
+const FLAT_STORES: Label = Label::new(
+    "release-flat-stores",
+    "Compile::adjust_flattened_array_access_aliases",
+    "Valhalla sorts out the memory of flat arrays here. From now on IGVN offers stores to them for capture.",
+);
 const STOPPED: Label = Label::new("assert-fails", "report_vm_error", "An assert fails, and the VM would stop here.");
 
-pub(crate) const LABELS: &[Label] = &[FORGET_PROFILE, STOPPED];
+pub(crate) const LABELS: &[Label] = &[FORGET_PROFILE, FLAT_STORES, STOPPED];
 
 pub struct Compilation<'a> {
     /// Present if `Options::record` was set.
@@ -97,6 +102,7 @@ impl<'a> Driver<'a> {
             g.igvn()
         })?;
         self.phase("Remove speculative types", false, remove_speculative_types)?;
+        self.release_flat_stores()?;
         self.escape_analysis()?;
         self.first_loop_passes()?;
         self.phase("PhaseCCP 1", true, Graph::ccp)?;
@@ -129,6 +135,21 @@ impl<'a> Driver<'a> {
         self.g.check()?;
         self.g.end_phase(name, self.g.major_progress);
         Ok(())
+    }
+
+    /// This has no IGVN of its own, so the stores are seen together with what the next pass changes.
+    fn release_flat_stores(&mut self) -> Res<()> {
+        self.g.flat_stores_wait = false;
+        let stores: Vec<_> = self.g.nodes().filter(|&node| self.g.is_flat_store(node)).collect();
+        if stores.is_empty() {
+            return Ok(());
+        }
+        self.phase("Split inlines array", false, |g| {
+            stores.iter().for_each(|&store| g.enqueue(store));
+            g.because(|g| format!("{} is queued, with any other store to a flat array.", g.title(stores[0])));
+            g.remark(&FLAT_STORES, stores[0], stores[0]);
+            Ok(())
+        })
     }
 
     fn escape_analysis(&mut self) -> Res<()> {

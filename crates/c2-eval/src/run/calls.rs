@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use tidepool_bytecode::{Arith, Implicit, Kind, MethodId, Type};
 use tidepool_c2::ir::slot::{ALLOC_KLASS, ALLOC_LENGTH, ARGUMENTS};
 use tidepool_c2::ir::{Callee, Ir, Node, Op, runtime};
-use tidepool_interp::{Abort, Completion, Ref, Stop, Value, arith};
+use tidepool_interp::{Abort, Completion, Ref, Stop, Value, arith, null_message};
 
 use super::Activation;
 use crate::cell::{Cell, Flaw, broken, fault, split};
@@ -48,7 +48,9 @@ impl<'a> Activation<'a, '_> {
             Callee::Method(_)
                 if self.ir.op(block.node) == Op::CallDynamicJava && self.input(block, ARGUMENTS)? == 0 =>
             {
-                Err(self.vm.raise(Implicit::Null, None))
+                let site = self.ir.call(block.node).and_then(|call| call.frames.last());
+                let message = site.and_then(|site| null_message(self.ir.program, site.method, site.instruction));
+                Err(self.vm.raise(Implicit::Null, message.as_deref()))
             }
             Callee::Method(method) => {
                 let (target, args) = self.arguments(block, method)?;

@@ -37,6 +37,8 @@ pub struct Graph<'a> {
     pub has_irreducible_loops: bool,
     /// Set by the parser where a test might be decided on some paths into a merge.
     pub has_split_ifs: bool,
+    /// Whether IGVN still leaves stores to flat arrays uncaptured.
+    pub flat_stores_wait: bool,
     /// Set once no loop pass will run again: opaque nodes and range-check casts may then go.
     pub loop_opts_over: bool,
     /// What `-XX:+TraceLoopOpts` and its like have printed.
@@ -79,6 +81,7 @@ impl<'a> Graph<'a> {
             has_loops: false,
             has_irreducible_loops: false,
             has_split_ifs: false,
+            flat_stores_wait: true,
             loop_opts_over: false,
             log: String::new(),
             cfg_edits: None,

@@ -2,7 +2,7 @@
 
 use tidepool_bytecode::{ARRAY_LENGTH_OFFSET, ClassId, FieldId, Type};
 
-use super::Ir;
+use super::{Ir, Node};
 use crate::types::{Ptr, Ty};
 
 /// An alias index. It is also the slice's input slot in a MergeMem.
@@ -82,6 +82,10 @@ impl Ir<'_> {
             Some(SliceKey::Klass) => "java/lang/Object+8 * [narrowklass]".into(),
             Some(SliceKey::Metadata(offset)) => format!("klass java/lang/Object+{offset} *"),
         }
+    }
+
+    pub fn is_flat_store(&self, node: Node) -> bool {
+        self.op(node).is_store() && self.slice_key(self.slice(node)) == Some(SliceKey::FlatElement)
     }
 
     /// The field that the slice holds, if it is one.

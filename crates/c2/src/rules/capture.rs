@@ -50,6 +50,9 @@ fn capture(g: &mut Graph, store: Node) -> Option<Node> {
     if g.allocation_initialized_by(initialize) != Some(allocation) || offset < g.first_field_offset(allocation) {
         return None;
     }
+    if g.can_reshape() && g.flat_stores_wait && g.is_flat_store(store) {
+        return None;
+    }
     if let Err(refusal) = can_capture(g, store, initialize, allocation, offset) {
         g.decide(&REFUSED, |g| refusal.text(g));
         match refusal {

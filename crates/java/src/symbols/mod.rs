@@ -90,7 +90,7 @@ impl ClassSym {
     }
 
     pub fn is_null_free(&self) -> bool {
-        matches!(self.value, Some(ValueFlavor::Primitive | ValueFlavor::Inline))
+        self.value.is_some_and(|flavor| flavor != ValueFlavor::Value)
     }
 
     pub fn methods_named(&self, name: &str) -> &[MethodId] {

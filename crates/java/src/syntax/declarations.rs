@@ -86,7 +86,8 @@ impl Parser<'_> {
                 _ if !self.is_class_modifier() => return Ok(modifiers),
                 (_, "primitive") => modifiers.value = Some(ValueFlavor::Primitive),
                 (_, "inline") => modifiers.value = Some(ValueFlavor::Inline),
-                (_, "value") => modifiers.value = Some(ValueFlavor::Value),
+                (_, "value") if self.has_token("null") => modifiers.value = Some(ValueFlavor::Value),
+                (_, "value") => modifiers.value = Some(ValueFlavor::RestrictedValue),
                 (_, "non") => self.skip(2),
                 _ => {}
             }

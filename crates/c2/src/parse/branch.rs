@@ -66,10 +66,11 @@ impl Parser<'_, '_> {
             if control == TOP {
                 self.skip_edge(arm.target);
             }
-            self.on_path(control, |parser| parser.follow_arm(arm));
         }
-        self.state.control = TOP;
-        None
+        self.on_path(taken, |parser| parser.follow_arm(jumping));
+        self.state.control = not_taken;
+        self.live()?;
+        self.follow_arm(falling)
     }
 
     /// The operands stay on the stack, for traps to run the branch again.

@@ -141,6 +141,7 @@ impl Parser<'_, '_> {
         let is_synchronized = self.program[self.active.method].flags.is_synchronized();
         state.values.locals.clear();
         state.values.monitors.truncate(usize::from(is_synchronized));
+        self.maps.note(self.g, 1);
         self.active.uncaught.push(state);
     }
 

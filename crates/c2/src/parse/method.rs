@@ -111,6 +111,8 @@ impl Parser<'_, '_> {
     pub(super) fn parse_method(&mut self, mut arguments: Vec<Node>) -> Exits {
         let (code, flow) = (self.active.code, self.active.flow.clone());
         self.g.has_loops |= flow.has_loops();
+        // The map and the Region of the exits, and the entry map with its copy.
+        self.maps.note(self.g, 4);
         self.parsed_bytes += code.size();
         self.thrown_in_warm_up.add(self.active.profile);
         arguments.resize(usize::from(code.max_locals), TOP);
@@ -169,6 +171,7 @@ impl Parser<'_, '_> {
             self.state = self.merge(paths, Some(block), Phis::Everywhere)?;
             self.active.entrances[index].loop_head = Some(self.state.clone());
         }
+        self.maps.note(self.g, usize::from(phis == Phis::Everywhere));
         self.live()
     }
 

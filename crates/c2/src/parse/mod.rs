@@ -17,6 +17,7 @@ mod instruction;
 mod intrinsics;
 mod labels;
 mod locks;
+mod maps;
 mod memory;
 mod merge;
 mod method;
@@ -51,6 +52,7 @@ struct Parser<'g, 'a> {
     /// The methods that it is inlined into, from the outermost in.
     callers: Vec<Caller<'a>>,
     flows: FxHashMap<MethodId, Rc<Flow>>,
+    maps: maps::Maps,
     frame_pointer: Node,
     return_address: Node,
     /// The object allocated last, and the control right after it.
@@ -72,6 +74,7 @@ pub fn parse(g: &mut Graph) -> Res<()> {
         active,
         callers: Vec::new(),
         flows,
+        maps: Default::default(),
         frame_pointer: NONE,
         return_address: NONE,
         newest_object: (NONE, NONE),
@@ -82,6 +85,7 @@ pub fn parse(g: &mut Graph) -> Res<()> {
     let exits = parser.parse_method(arguments);
     parser.g.check()?;
     parser.finish(exits);
+    parser.maps.reorder_worklist(g);
     g.current_site = SiteId::default();
     g.check()
 }
@@ -94,6 +98,7 @@ impl<'a> Parser<'_, 'a> {
     /// Makes Start and its Parms, and gives the arguments' slots.
     fn start(&mut self) -> Vec<Node> {
         self.set_site(None);
+        self.maps.note(self.g, 1);
         let start = self.g.create(Op::Start, &[NONE, ROOT]);
         let mut parameter = |index: usize, ty: Ty| {
             let node = self.g.make(Op::Parm(index as u32).typed(ty), &[start]);
@@ -160,6 +165,7 @@ impl<'a> Parser<'_, 'a> {
     /// Runs `build` on a side path that starts at `control`, and comes back to the current one.
     fn on_path(&mut self, control: Node, build: impl FnOnce(&mut Self) -> Option<()>) {
         if control != TOP {
+            self.maps.note(self.g, 1);
             let main = self.state.clone();
             self.state.control = control;
             build(self);

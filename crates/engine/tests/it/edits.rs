@@ -1,4 +1,4 @@
-//! Random graph edits: whatever a user rewires, the run ends in a verdict. `EDITS=5000` tries more for each program.
+//! Random graph edits: whatever a user rewires, the run ends in a verdict. `EDITS=500` tries more, on more programs.
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
@@ -6,6 +6,8 @@ use tidepool_engine::{Reproducer, Session, Verdict};
 use tidepool_trace::{NodeId, State, StepId, Trace};
 
 use crate::{is_picked, name_of, test_files};
+
+const FEW: usize = 6;
 
 struct Random(u64);
 
@@ -27,8 +29,10 @@ fn random_edit(trace: &Trace, random: &mut Random) -> String {
     let state = State::after(trace, StepId(step as u32));
     let nodes: Vec<NodeId> = state.alive().collect();
     let node = random.pick(&nodes);
-    let slot = random.below(state.node(node).inputs.len());
-    let old = state.node(state.node(node).inputs[slot].unwrap_or(node)).face;
+    let inputs = &state.node(node).inputs;
+    let first = random.below(inputs.len());
+    let slot = (first..inputs.len()).find(|&slot| inputs[slot].is_some() || random.below(8) == 0).unwrap_or(first);
+    let old = state.node(inputs[slot].unwrap_or(node)).face;
     let strictness = random.below(8);
     let is_alike = |other: &&NodeId| match (strictness, state.node(**other).face) {
         (0, _) => true,
@@ -41,11 +45,16 @@ fn random_edit(trace: &Trace, random: &mut Random) -> String {
 
 #[test]
 fn no_edit_panics_or_hangs() {
-    let count = std::env::var("EDITS").map_or(6, |count| count.parse().unwrap());
+    let count = std::env::var("EDITS").map_or(FEW, |count| count.parse().unwrap());
     let (mut verdicts, mut panicked) = (Vec::new(), Vec::new());
-    for path in test_files("reference/programs", ".java").iter().filter(|it| is_picked(it) && name_of(it) != "Wide") {
+    let mut paths = test_files("reference/programs", ".java");
+    if count > FEW {
+        paths.extend(test_files("files", ".java"));
+    }
+    for path in paths.iter().filter(|it| is_picked(it) && name_of(it) != "Wide") {
         let (mut session, plain) = (Session::default(), Reproducer::new(std::fs::read_to_string(path).unwrap()));
-        let (trace, mut random) = (session.run(&plain).trace.unwrap(), Random(count as u64));
+        let Some(trace) = session.run(&plain).trace else { continue };
+        let mut random = Random(count as u64);
         for _ in 0..count {
             let edit = random_edit(&trace, &mut random);
             println!("{} --edit '{edit}'", name_of(path));

@@ -48,7 +48,7 @@ test("an edit fires the assert, one click finds its cause, the fix passes, and t
 
   const native = tidepool("run", link, "--json");
   assert.equal(native.status, 1);
-  assert.equal(JSON.parse(native.stdout).findings[0].cause, cause);
+  assert.equal(JSON.parse(native.stdout).finding.cause, cause);
 });
 
 test("native and wasm give the same trace for every example, and each link is short", async (t) => {
@@ -66,7 +66,7 @@ test("native and wasm give the same trace for every example, and each link is sh
     const wasm = JSON.parse(readFileSync(await (await save(page, "Save as JSON")).path(), "utf8"));
     const native = JSON.parse(tidepool("run", link, "--json", "--trace").stdout);
     assert.ok(wasm.trace.steps.length > 0);
-    assert.deepEqual(wasm.findings, native.findings, name);
+    assert.deepEqual(wasm.findings[0] ?? null, native.finding, name);
     assert.deepEqual(wasm.trace, native.trace, name);
   }
 });

@@ -64,7 +64,7 @@ test("the single file works from file://, with links, Back and reload", async (t
   await settled(page);
   assert.equal(await source(page), adder(2));
   await page.goBack();
-  await page.locator(".verdict").getByText(MISMATCH).waitFor();
+  await page.getByRole("heading", { name: MISMATCH }).waitFor();
 });
 
 test("a saved page opens at its step and tour, and can be saved again", async (t) => {
@@ -78,7 +78,17 @@ test("a saved page opens at its step and tour, and can be saved again", async (t
 
 test("the command line exports a page that stands alone", async (t) => {
   const file = scratch("exported.html");
-  const { stderr } = tidepool("export", "--example", "JDK-8351889", "--fix", "JDK-8351889", "--html", file);
+  const { stderr } = tidepool(
+    "export",
+    "--example",
+    "JDK-8351889",
+    "--fix",
+    "JDK-8351889",
+    "--html",
+    file,
+    "--site",
+    siteFolder,
+  );
   assert.equal(readFileSync(file, "utf8").slice(0, 15).toLowerCase(), "<!doctype html>", stderr);
   assert.match(await verdict(await open(t, { url: fileUrl(file) })), /Nothing fired/);
 });

@@ -52,6 +52,10 @@ export class Editor {
     return this.#view.dom;
   }
 
+  get text(): string {
+    return this.#view.state.doc.toString();
+  }
+
   /** Shows another document, with an undo history of its own. */
   open(text: string): void {
     this.#view.setState(EditorState.create({ doc: text, extensions: this.#extensions }));

@@ -11,6 +11,8 @@ extern "C" {
     pub fn new(on_edit: JsValue, on_caret: JsValue) -> Editor;
     #[wasm_bindgen(method, getter)]
     pub fn element(this: &Editor) -> HtmlElement;
+    #[wasm_bindgen(method, getter)]
+    pub fn text(this: &Editor) -> String;
     #[wasm_bindgen(method)]
     pub fn open(this: &Editor, text: &str);
     #[wasm_bindgen(method)]

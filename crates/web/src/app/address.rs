@@ -27,11 +27,14 @@ pub struct Address {
 }
 
 pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
-    let on = |event: &'static str, action: fn(&mut App)| {
-        let scope = scope.clone();
-        EventListener::new(&window(), event, move |_| send(&scope, action))
-    };
-    vec![on("hashchange", App::follow_address), on("pagehide", App::part)]
+    let (arriving, leaving) = (scope.clone(), scope.clone());
+    vec![
+        EventListener::new(&window(), "hashchange", move |_| send(&arriving, App::follow_address)),
+        // Not a message: Yew may put one off until a later task, and there will be none.
+        EventListener::new(&window(), "pagehide", move |_| {
+            leaving.get_component().into_iter().for_each(|app| app.part())
+        }),
+    ]
 }
 
 fn fragment() -> String {
@@ -152,14 +155,21 @@ impl App {
         }
     }
 
-    fn part(&mut self) {
-        // Frames in one tab share its storage.
-        if !self.owns_address() || self.chrome.mode == Mode::Embed {
-            return;
+    fn part(&self) {
+        let mut link = self.link();
+        // The message of the last edit may still be waiting too.
+        link.reproducer.source = self.editor.text();
+        let newest = link.encode();
+        let typed = link.reproducer.source != self.work.reproducer.source;
+        let unsaved = typed || (self.work.edited && self.address.behind);
+        if unsaved && !link.reproducer.source.trim().is_empty() {
+            recent::save(&recent::key_of(&link.reproducer, &self.work.tour), &self.work.key, &self.title(), &newest);
         }
-        let newest = self.link().encode();
-        self.keep(&newest);
-        if let Ok(Some(storage)) = window().session_storage() {
+        // Frames in one tab share its storage.
+        if (typed || self.owns_address())
+            && self.chrome.mode != Mode::Embed
+            && let Ok(Some(storage)) = window().session_storage()
+        {
             _ = storage.set_item(PARTING_KEY, &format!("{newest} {}", fragment()));
         }
     }

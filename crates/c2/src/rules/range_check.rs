@@ -1,7 +1,7 @@
 //! Range checks of one array whose indices differ by constants: two checks of the ends cover all between.
 
 use super::{Rule, branch, rule};
-use crate::ir::{Compare, Dependency, Graph, NONE, Node, Num, Op, Test, TrapReason};
+use crate::ir::{Callee, Compare, Dependency, Graph, NONE, Node, Num, Op, Test, TrapAction, TrapReason};
 
 pub const IDEAL: &[Rule] = &[
     rule("range-check-repeated", "RangeCheckNode::Ideal", "The same check stands above.", |g, node| {
@@ -52,6 +52,12 @@ impl Check {
         g.proj(self.node, usize::from(!self.flipped))
     }
 
+    /// Once a range check has thrown, the parser's traps keep only what is needed to throw again.
+    fn can_resume(self, g: &Graph) -> bool {
+        let callee = g.trap_beside(self.passed(g)).and_then(|trap| g.call(trap)).map(|call| call.callee);
+        matches!(callee, Some(Callee::Trap(_, TrapAction::MakeNotEntrant)))
+    }
+
     fn move_to(self, g: &mut Graph, offset: i64) {
         let position = if self.index.is_none() {
             g.integer(Num::Int, offset)
@@ -89,6 +95,8 @@ fn smear(g: &mut Graph, node: Node) -> Option<Node> {
         [_, second, third, ..] => vec![(second, highest), (third, lowest)],
         _ => return None,
     };
+    // A widened check may fail where the original would not, so its trap must be able to go on with the method.
+    moves.iter().all(|(check, _)| check.can_resume(g)).then_some(())?;
     let covering = moves.last()?.0.passed(g);
     for &(check, offset) in &moves {
         check.move_to(g, offset);

@@ -163,6 +163,8 @@ impl Generator {
                 (3, |g| format!("{} * {} + {}", g.rng.u32(2..4), g.counter(), g.rng.u32(..3))),
                 (2, |g| format!("{} - {}", g.pick(&["n", "47", "a.length - 1"]), g.counter())),
                 (2, |g| format!("{} + {}", g.counter(), g.counter())),
+                (3, |g| format!("{} * {} - {}", g.rng.u32(2..4), g.counter(), g.pick(&["1", "m", "m - 2"]))),
+                (2, |g| format!("{} - 2 * {}", g.pick(&["47", "2 * n", "m + 41"]), g.counter())),
                 (2, Generator::bound),
                 (3, |g| {
                     format!("{} & {}", g.variable(Role::Value(Type::Int)).unwrap_or_default(), g.pick(&[1, 3, 31]))

@@ -5,6 +5,7 @@
 class LoopEmptyUnguarded {
     static int test(int k, int n) {
         do {
+            if (k == n) {}
             k += 3;
         } while (k < n);
         return k;
@@ -12,9 +13,15 @@ class LoopEmptyUnguarded {
 
     public static void main(String[] args) {
         long sum = 0;
-        for (int i = 0; i < 1000; i++) {
+        for (int i = 0; i < 20_000; i++) {
             sum = sum * 3 + test(i % 17, i % 40);
         }
         System.out.println(sum);
     }
 }
+
+//= LoopEmptyUnguarded::test: compiled, nothing fired
+//= note: Warm-up ended after 1000 calls of LoopEmptyUnguarded::test: main returned. It is compiled with the profile so far.
+//= rules: empty-loop
+//= count: 0 CountedLoop, 0 Loop
+//= exec: -2010299812255067483

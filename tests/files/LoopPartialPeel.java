@@ -2,11 +2,16 @@
 //@ rules: partial-peel counted-loop pre-main-post
 //@ exec: compiled
 class LoopPartialPeel {
+    static int large;
+
     static int test(int[] a, int n) {
         int k = 0;
         int last;
         while (true) {
             last = a[k & 7];
+            if (last > 6) {
+                large++;
+            }
             if (++k >= n) {
                 break;
             }
@@ -20,10 +25,15 @@ class LoopPartialPeel {
     public static void main(String[] args) {
         int[] a = {1, 2, 3, 4, 0, 6, 7, 8};
         long sum = 0;
-        for (int i = 0; i < 1000; i++) {
+        for (int i = 0; i < 20_000; i++) {
             a[4] = i % 9;
             sum += test(a, i % 30);
         }
-        System.out.println(sum);
+        System.out.println(sum + " " + large);
     }
 }
+
+//= LoopPartialPeel::test: compiled, nothing fired
+//= note: Warm-up ended after 1000 calls of LoopPartialPeel::test: main returned. It is compiled with the profile so far.
+//= rules: counted-loop pre-main-post
+//= exec: 420746

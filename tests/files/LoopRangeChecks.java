@@ -31,3 +31,8 @@ class LoopRangeChecks {
         }
     }
 }
+
+//= LoopRangeChecks::test: compiled, nothing fired
+//= rules: pre-main-post eliminate-range-checks unroll eliminate-range-checks
+//= exec: -2062922
+//= exec: Index -30 out of bounds for length 70

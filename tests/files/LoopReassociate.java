@@ -11,9 +11,14 @@ class LoopReassociate {
 
     public static void main(String[] args) {
         int[] a = {4, 9, 2};
-        for (int i = 0; i < 1001; i++) {
+        for (int i = 0; i < 20_001; i++) {
             test(a, i, i / 3);
         }
         System.out.println(a[0] + " " + a[1] + " " + a[2]);
     }
 }
+
+//= LoopReassociate::test: compiled, nothing fired
+//= note: Warm-up ended after 1001 calls of LoopReassociate::test: main returned. It is compiled with the profile so far.
+//= rules: reassociate-invariants
+//= exec: 330 325 332

@@ -31,3 +31,7 @@ class LoopThrowingCall {
         System.out.println(test(5, true) + ", " + test(9, true) + ", " + test(9, false));
     }
 }
+
+//= LoopThrowingCall::test: compiled, nothing fired
+//= rules: unswitch
+//= exec: done, at 31, at 17

@@ -23,3 +23,7 @@ class LoopUnrollNearLimits {
         System.out.println(sum);
     }
 }
+
+//= LoopUnrollNearLimits::test: compiled, nothing fired
+//= rules: pre-main-post unroll
+//= exec: 33100067426944

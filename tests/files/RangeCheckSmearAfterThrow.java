@@ -27,3 +27,7 @@ class RangeCheckSmearAfterThrow {
         }
     }
 }
+
+//= RangeCheckSmearAfterThrow::test: compiled, nothing fired
+//= rules:
+//= exec: 199988 Index 7 out of bounds for length 6

@@ -74,6 +74,8 @@ pub fn program(seed: u64) -> String {
     FRAME
         .replace("$CLASS", &class_name(seed))
         .replace("$BODY\n", &text)
+        // C2 trusts the profile only after the larger number, or after many trips of a loop.
+        .replace("$CALLS", one_of(&["240", "2100", "2100"]))
         .replace("$N", one_of(&["i % 20", "i % 20", "20", "i % 4", "12 + i % 9"]))
         .replace("$FLAG", one_of(&["i % 2 == 0", "i % 7 != 0", "i % 3 == 0", "true", "false"]))
         .replace("$SECOND", one_of(&["b", "b", "a", "i % 2 == 0 ? a : b", "i % 50 == 49 ? new int[5] : b"]))

@@ -3,7 +3,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
-import { launchChromium } from "../browser/browsers.mjs";
+import { launchChromium, privateMegabytes } from "../browser/browsers.mjs";
 import { settled, verdict } from "../browser/page.mjs";
 import { serve, siteFolder } from "../browser/server.mjs";
 
@@ -58,13 +58,6 @@ async function timeEdits(page) {
     times.push(await page.evaluate(() => window.edited));
   }
   return times;
-}
-
-/** What the page's process, which also runs its workers, holds and shares with no other. Linux only. */
-async function privateMegabytes(browser) {
-  const { processInfo } = await (await browser.newBrowserCDPSession()).send("SystemInfo.getProcessInfo");
-  const [busiest] = processInfo.filter(({ type }) => type === "renderer").sort((a, b) => b.cpuTime - a.cpuTime);
-  return Number(/RssAnon:\s+(\d+)/.exec(readFileSync(`/proc/${busiest.id}/status`, "utf8"))[1]) / 1000;
 }
 
 const gzipped = readdirSync(siteFolder).map((name) => [name, gzipSync(readFileSync(join(siteFolder, name))).length]);

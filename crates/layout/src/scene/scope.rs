@@ -36,7 +36,13 @@ pub fn cards(sea: &Sea) -> BTreeSet<NodeId> {
         Scope::Step | Scope::Whole => to_cards(&mut sea.nodes.iter().copied()),
     };
     let extracted = moment.history.family(&view.extracted, moment.step);
-    cards.append(&mut to_cards(&mut extracted.into_iter().chain(view.selected.iter().copied())));
+    cards.append(&mut to_cards(&mut extracted.into_iter()));
+    let selected: BTreeSet<NodeId> = to_cards(&mut view.selected.iter().copied());
+    // A node picked from elsewhere would say little standing alone.
+    if view.scope == Scope::Step && selected.len() == 1 && !selected.is_subset(&cards) {
+        cards.append(&mut with_inputs(sea, &selected));
+    }
+    cards.extend(selected);
     cards.retain(|node| !view.hidden.contains(node));
     cards
 }
@@ -50,13 +56,14 @@ pub fn neighbours(moment: Moment, inputs: bool, users: bool) -> BTreeSet<NodeId>
     above.chain(below).filter_map(|node| sea.card_of(node)).collect()
 }
 
+fn with_inputs(sea: &Sea, cards: &BTreeSet<NodeId>) -> BTreeSet<NodeId> {
+    let inputs = cards.iter().flat_map(|&node| sea.inputs(node)).filter_map(|edge| sea.card_of(edge.source));
+    inputs.chain(cards.iter().copied()).collect()
+}
+
 fn neighbourhood(sea: &Sea, core: BTreeSet<NodeId>) -> BTreeSet<NodeId> {
-    let with_inputs = |cards: &BTreeSet<NodeId>| -> BTreeSet<NodeId> {
-        let inputs = cards.iter().flat_map(|&node| sea.inputs(node)).filter_map(|edge| sea.card_of(edge.source));
-        inputs.chain(cards.iter().copied()).collect()
-    };
-    let mut cards = with_inputs(&core);
-    let wider = with_inputs(&cards);
+    let mut cards = with_inputs(sea, &core);
+    let wider = with_inputs(sea, &cards);
     if cards.len() < SPARSE && wider.len() < 2 * SPARSE {
         cards = wider;
     }

@@ -119,6 +119,9 @@ impl Viewer {
             Action::Click(target, adds, in_other) => self.click(&mut view, target, adds, in_other),
             Action::Point(target, in_other) => self.remark = self.describe(target, in_other).unwrap_or_default(),
             Action::Move(toward) => view.selected = self.moved(toward).map_or(view.selected, |node| vec![node]),
+            Action::ExtractSelection if view.selected.is_empty() && !view.colours.is_empty() => {
+                extract(&mut view, self.reel.view.colours.iter().map(|&(node, _)| node).collect());
+            }
             Action::Paint(_) | Action::ExtractSelection | Action::Expand(..) | Action::Hide
                 if view.selected.is_empty() =>
             {

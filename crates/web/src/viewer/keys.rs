@@ -23,7 +23,7 @@ pub const SHORTCUTS: &[(&str, &str)] = &[
     ("↑ ↓", "Select an input, or a user"),
     (", .", "Select the previous or next of those"),
     ("1 … 6 0", "Colour the selection; remove its colour"),
-    ("X", "Extract: show only the selection"),
+    ("X", "Extract: show only the selection, or else what is coloured"),
     ("E I O", "Expand the selection; only its inputs; only its users"),
     ("H U", "Hide the selection; undo all hiding and extracting"),
     ("Esc", "Select nothing"),

@@ -76,6 +76,15 @@ pub enum Input {
     Resize,
 }
 
+#[derive(Clone, Copy, PartialEq)]
+enum Motion {
+    Jump,
+    /// Animated.
+    Glide,
+    /// Follows the pointer, at one zoom.
+    Slide,
+}
+
 struct Press {
     target: Option<Target>,
     origin: (f64, f64),
@@ -157,7 +166,12 @@ impl Component for Canvas {
         }
         if self.camera != before {
             self.steered |= steers;
-            self.show(&props.picture, glides, false);
+            let motion = match (glides, self.camera.zoom == before.zoom) {
+                (true, _) => Motion::Glide,
+                (false, true) => Motion::Slide,
+                (false, false) => Motion::Jump,
+            };
+            self.show(&props.picture, motion, false);
         }
         false
     }
@@ -205,7 +219,7 @@ impl Component for Canvas {
             Some(_) if self.steered && picture.pieces.len() > SMALL / 4 => self.camera.reveal(&picture.subjects),
             Some(_) => self.camera.follow(picture),
         }
-        self.show(picture, continues.is_some(), true);
+        self.show(picture, if continues.is_some() { Motion::Glide } else { Motion::Jump }, true);
     }
 
     fn destroy(&mut self, _: &Context<Self>) {
@@ -274,7 +288,7 @@ impl Canvas {
     }
 
     /// Brings the page in line with the camera and, if it is `new` or the camera has left what is there, the picture.
-    fn show(&mut self, picture: &Picture, glides: bool, new: bool) {
+    fn show(&mut self, picture: &Picture, motion: Motion, new: bool) {
         let Some(svg) = self.svg.cast::<Element>() else { return };
         let Camera { x, y, zoom, .. } = self.camera;
         let sight = self.camera.sight();
@@ -288,15 +302,13 @@ impl Canvas {
             self.patcher.patch(
                 &svg,
                 picture.pieces.iter().filter(|piece| whole || piece.area.meets(stocked)),
-                new && glides,
+                new && motion == Motion::Glide,
             );
         }
-        let manner = if glides && near {
-            " gliding"
-        } else if new {
-            ""
-        } else {
-            " moving"
+        let manner = match motion {
+            Motion::Glide if near => " gliding",
+            Motion::Slide => " moving",
+            _ => "",
         };
         _ = svg.set_attribute("class", &format!("picture{manner}{}", if zoom < FAR { " far" } else { "" }));
         _ = svg.set_attribute(

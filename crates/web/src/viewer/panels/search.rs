@@ -163,7 +163,11 @@ impl Viewer {
                         { "As for dump_bfs: + inputs, - users; c d m x o walk control, data, memory, mixed, other; capitals stop there; A all paths." }
                     </p>
                     if problem.is_empty() {
-                        { button("", None, &format!("Extract {}", count(nodes.len() as u64, "node")), self.act(Action::Extract(nodes.clone()))) }
+                        <div class="row">
+                            <span class="grow">{ count(nodes.len() as u64, "node") }</span>
+                            { button("", None, "Select", self.act(Action::Select(nodes.clone()))) }
+                            { button("", None, "Show only these", self.act(Action::Extract(nodes.clone()))) }
+                        </div>
                     } else {
                         <p role="status">{ problem }</p>
                     }

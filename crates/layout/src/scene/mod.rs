@@ -1,6 +1,7 @@
 //! What a picture holds, before anything has a place: cards with ports, and the wires between them.
 
 mod card;
+mod flow;
 mod scope;
 mod sea;
 mod trees;
@@ -9,7 +10,7 @@ use petgraph::algo::kosaraju_scc;
 use petgraph::graph::DiGraph;
 use rustc_hash::FxHashMap;
 use tidepool_trace::query::Change;
-use tidepool_trace::{Category, Mode, NodeId, Role};
+use tidepool_trace::{Category, Content, Mode, NodeId, Role};
 
 pub(crate) use self::card::shorten;
 pub use self::card::{Card, Chip, Port};
@@ -61,6 +62,9 @@ pub fn change_name(change: Change) -> &'static str {
 impl Scene {
     pub fn new(moment: Moment) -> Scene {
         let sea = Sea::new(moment, &wanted(&moment));
+        if let Some(Content::Flow(edges)) = moment.trace.sheet(&moment.view.mode, moment.step).map(|it| &it.content) {
+            return flow::flow(&sea, edges);
+        }
         let scene = match moment.view.mode {
             Mode::Dominators => trees::dominators(&sea),
             Mode::Chains => trees::chains(&sea),

@@ -1,7 +1,7 @@
 //! The frame of the page, and the state that belongs to no piece of work.
 
 use gloo_timers::callback::Timeout;
-use tidepool_protocol::Verdict;
+use tidepool_protocol::{Verdict, Vm};
 use yew::prelude::*;
 
 use super::drawer::Tab;
@@ -188,7 +188,7 @@ impl App {
                 <Viewer run={shown.run.clone()} view={self.view.clone()} on_view={self.hooks.on_view.clone()}
                     other={self.other.clone()} {can_compare} source_focus={self.source_focus.clone()}
                     on_source={self.hooks.on_source.clone()} values={self.probe.values.clone()}
-                    on_rewire={editable.then(|| self.hooks.on_rewire.clone())}
+                    on_rewire={(editable && self.work.reproducer.vm == Vm::C2).then(|| self.hooks.on_rewire.clone())}
                     bare={self.chrome.mode != Mode::Edit && self.work.stop.is_some()} />
             </div>
         }

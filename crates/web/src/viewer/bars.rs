@@ -41,7 +41,7 @@ impl Viewer {
     }
 
     pub(super) fn toolbar(&self, props: &Props) -> Html {
-        let view = &self.reel.view;
+        let (view, is_sea) = (&self.reel.view, self.reel.sheet().is_none());
         let scopes = [(Scope::Step, "Near step"), (Scope::Extracted, "Extracted"), (Scope::Whole, "Whole")];
         let offered = |&(scope, _): &(Scope, &str)| {
             scope != Scope::Extracted || scope == view.scope || !view.extracted.is_empty()
@@ -52,14 +52,16 @@ impl Viewer {
             <div class="toolbar">
                 <div class="tab-row" role="group" aria-label="View">{ for modes(props).into_iter().map(tab) }</div>
                 <div class="row">
-                    if matches!(view.mode, Mode::Graph | Mode::Text) {
+                    if matches!(view.mode, Mode::Graph | Mode::Text) && is_sea {
                         <div class="segments" role="group" aria-label="Nodes to show">{ for scopes.into_iter().filter(offered).map(scope) }</div>
                     }
-                    { menu("filters", FILTER, "Filters and legend", view.filters != Filters::default() || !view.hidden.is_empty(), self.filter_menu()) }
+                    if is_sea {
+                        { menu("filters", FILTER, "Filters and legend", view.filters != Filters::default() || !view.hidden.is_empty(), self.filter_menu()) }
+                    }
                     if props.can_compare || view.compare {
                         { self.icon_toggle(SIDE_BY_SIDE, "Bug and fix side by side", view.compare, Action::ToggleCompare) }
                     }
-                    if !matches!(view.mode, Mode::Special(_)) {
+                    if !(is_sea && matches!(view.mode, Mode::Special(_))) {
                         { menu("save-view", icons::DOWNLOAD, "Save this view", false, self.save_menu()) }
                     }
                 </div>
@@ -112,7 +114,12 @@ impl Viewer {
                 <button type="button" class="button quiet" popovertarget="save-view" onclick={self.act(action)}>{ label }</button>
             }
         };
-        html! { <>{ item("Save as SVG", Action::SaveSvg) }{ item("Save as PNG", Action::SavePng) }{ item("Copy the nodes as text", Action::CopyText) }</> }
+        html! {
+            <>
+                if self.reel.has_picture() { { item("Save as SVG", Action::SaveSvg) }{ item("Save as PNG", Action::SavePng) } }
+                { item("Copy the nodes as text", Action::CopyText) }
+            </>
+        }
     }
 
     pub(super) fn transport(&self) -> Html {
@@ -154,8 +161,10 @@ impl Viewer {
 }
 
 fn modes(props: &Props) -> Vec<(Mode, &str)> {
-    let special = props.special.iter().map(|(name, _)| (Mode::Special(name.to_string()), name.as_str()));
-    let mut modes: Vec<(Mode, &str)> = special.chain([(Mode::Graph, "Graph")]).collect();
+    if !props.run.trace.sheets.is_empty() {
+        return super::sheets::modes(&props.run.trace);
+    }
+    let mut modes = vec![(Mode::Graph, "Graph")];
     let has_control = props.run.trace.kinds.iter().any(|kind| kind.role == Role::Start);
     modes.extend(has_control.then_some((Mode::Blocks, "Blocks")));
     modes.push((Mode::Text, "Text"));

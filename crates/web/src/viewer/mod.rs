@@ -7,6 +7,7 @@ mod keys;
 mod list;
 mod panels;
 mod reel;
+mod sheets;
 mod stage;
 mod text;
 
@@ -76,9 +77,6 @@ pub struct Props {
     pub values: Option<Rc<Vec<(NodeId, String)>>>,
     #[prop_or_default]
     pub on_rewire: Option<Callback<Rewire>>,
-    /// Views that only this VM has, by name.
-    #[prop_or_default]
-    pub special: Vec<(AttrValue, Html)>,
     /// Shows the picture and its caption alone, and leaves the keys to the page.
     #[prop_or_default]
     pub bare: bool,

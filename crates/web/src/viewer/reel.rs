@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use tidepool_layout::{Easel, Marks, Moment, Picture, wind};
 use tidepool_trace::query::{Diff, History};
-use tidepool_trace::{Mode, NodeId, Position, StepId, Trace, ViewState};
+use tidepool_trace::{Content, Mode, NodeId, Position, Sheet, StepId, Trace, ViewState};
 
 use super::{Run, SourceSpot};
 
@@ -91,8 +91,18 @@ impl Reel {
         read(Moment { trace, history, finding, view: &self.view, step: self.step, diff })
     }
 
+    /// What shows in place of the sea of nodes, if the trace brings its own views.
+    pub fn sheet(&self) -> Option<&Sheet> {
+        let is_at_rest = self.with_moment(|moment| moment.is_at_rest());
+        self.tape.trace.sheet(&self.view.mode, if is_at_rest { StepId(0) } else { self.step })
+    }
+
+    pub fn has_picture(&self) -> bool {
+        self.sheet().map_or(!matches!(self.view.mode, Mode::Special(_)), |it| matches!(it.content, Content::Flow(_)))
+    }
+
     fn draw(&mut self) {
-        if !matches!(self.view.mode, Mode::Special(_)) {
+        if self.has_picture() {
             let mut easel = std::mem::take(&mut self.easel);
             self.picture = Rc::new(self.with_moment(|moment| easel.draw(moment, &self.marks)));
             self.easel = easel;

@@ -56,12 +56,9 @@ impl Viewer {
     }
 
     fn side(&self, props: &Props, reel: &Reel, in_other: bool) -> Html {
-        let special = |name: &str| props.special.iter().find(|(own, _)| own == name).filter(|_| !in_other);
         let body = match &reel.view.mode {
-            Mode::Special(name) => special(name).map_or_else(
-                || vacancy("This run has no such view", "Choose another view above.", None),
-                |(_, view)| html! { <div class="special">{ view.clone() }</div> },
-            ),
+            _ if let Some(sheet) = reel.sheet() => self.sheet_view(reel, sheet, in_other),
+            Mode::Special(_) => vacancy("This run has no such view", "Choose another view above.", None),
             Mode::Loops => self.loop_view(reel, in_other),
             _ if reel.picture.pieces.is_empty() && reel.view.scope != Scope::Whole => self.no_nodes(reel),
             Mode::Text => self.dump_view(reel, in_other),
@@ -102,7 +99,7 @@ impl Viewer {
         }
     }
 
-    fn canvas(&self, reel: &Reel, in_other: bool) -> Html {
+    pub(super) fn canvas(&self, reel: &Reel, in_other: bool) -> Html {
         let on_gesture = self.link.batch_callback(move |gesture| match gesture {
             Gesture::Click(target, adds) => vec![Action::Click(target, adds, in_other)],
             Gesture::DoubleClick => vec![Action::Expand(true, true)],
@@ -111,7 +108,7 @@ impl Viewer {
             Gesture::Tidy => vec![Action::Tidy],
         });
         let (shown, total) = reel.picture.census;
-        let census = format!("{} of {}", grouped(shown as u64), count(total as u64, "node"));
+        let census = format!("{} of {}", grouped(shown as u64), count(total as u64, if reel.sheet().is_some() { "block" } else { "node" }));
         let label = format!("{}. {census}. The text view lists them.", reel.with_moment(|moment| moment.title()));
         let scene = (std::rc::Rc::as_ptr(&reel.tape.trace).addr(), reel.scene);
         html! { <Canvas picture={reel.picture.clone()} {scene} step={reel.step} {label} {census} {on_gesture} /> }
@@ -125,13 +122,16 @@ impl Viewer {
         let finding = reel.run.finding.as_ref().filter(|_| reel.with_moment(|moment| moment.shows_finding()));
         let at_rest = reel.with_moment(|moment| moment.is_at_rest());
         let (title, aside, story) = match (reel.view.since, finding) {
+            (_, Some(finding)) if reel.sheet().is_some() && !reason.is_empty() => {
+                (finding.title.clone(), finding.function.clone(), reason.to_owned())
+            }
             (_, Some(finding)) => {
                 let names: Vec<String> =
                     finding.nodes.iter().take(6).map(|&node| reel.tape.name(node, reel.step)).collect();
                 (finding.title.clone(), finding.function.clone(), format!("Ringed in red: {}.", names.join(", ")))
             }
             _ if at_rest => (
-                "The final graph".to_owned(),
+                if reel.sheet().is_some() { "The finished method" } else { "The final graph" }.to_owned(),
                 String::new(),
                 "Step back with ←, or pick a phase, to see how it came about.".to_owned(),
             ),
@@ -208,9 +208,11 @@ impl Viewer {
         html! {
             <div class="floating" role="group" aria-label="Selection">
                 { for Colour::ALL.into_iter().enumerate().map(swatch) }
-                { tool("Extract", "Show only the selection (X)", Action::ExtractSelection) }
-                { tool("Expand", "Bring in its inputs and users (E)", Action::Expand(true, true)) }
-                { tool("Hide", "Hide the selection (H)", Action::Hide) }
+                if self.reel.sheet().is_none() {
+                    { tool("Extract", "Show only the selection (X)", Action::ExtractSelection) }
+                    { tool("Expand", "Bring in its inputs and users (E)", Action::Expand(true, true)) }
+                    { tool("Hide", "Hide the selection (H)", Action::Hide) }
+                }
             </div>
         }
     }

@@ -38,6 +38,9 @@ fn lines(reel: &Reel) -> Vec<(NodeId, Option<Change>)> {
 /// The living nodes in scope, as the VM would print them.
 pub fn plain(reel: &Reel) -> String {
     let diff = reel.tape.diff();
+    if reel.sheet().is_some() {
+        return reel.tape.trace.sheets_as_text(&diff.after, reel.step).join("\n") + "\n";
+    }
     let graph = Graph::new(&reel.tape.trace, &diff.after);
     lines(reel)
         .into_iter()

@@ -64,7 +64,8 @@ impl Search<'_, '_> {
         let (mut parsed, mut stride) = (0, steps.max(2));
         compile(&mut |_, step, label| parsed = if label.name == PARSED { step.0 } else { parsed });
         while stride > 1 {
-            let (from, to) = (self.right.map_or(parsed, |step| step + 1), self.wrong.as_ref().map_or(steps, |it| it.0.0));
+            let (from, to) =
+                (self.right.map_or(parsed, |step| step + 1), self.wrong.as_ref().map_or(steps, |it| it.0.0));
             stride = (to.saturating_sub(from) / PROBES).clamp(1, stride / 2);
             let (mut due, mut first_wrong) = (from, None);
             compile(&mut |ir, step, label| {

@@ -43,7 +43,7 @@ impl Digits {
         let margin_exponent = step - 1 - i32::from(mantissa.is_power_of_two());
         let estimate = (libm::scalbn(value, -exponent) - 1.5) * 0.289529654
             + 0.176091259
-            + f64::from(exponent) * 0.301029995663981;
+            + f64::from(exponent) * std::f64::consts::LOG10_2;
         let mut point = estimate.floor() as i32 + 1;
         let (up, down) = ((1 - point).max(0), (point - 1).max(0));
         let shift = -(margin_exponent + up).min(down);
@@ -68,7 +68,8 @@ impl Digits {
                 digits.push(digit);
             }
             // Scientific notation has a digit after the point in any case.
-            if (low || high) && !(is_first && !(-2..9).contains(&point)) && !digits.is_empty() {
+            let needs_second = is_first && !(-2..9).contains(&point);
+            if (low || high) && !needs_second && !digits.is_empty() {
                 let above_half = rest.times(2).cmp(&whole).then((digit % 2).cmp(&0));
                 let mut digits = Digits { digits, point };
                 if high && (!low || above_half == Ordering::Greater) {

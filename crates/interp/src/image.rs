@@ -213,6 +213,7 @@ fn outcomes(cond: Cond) -> u8 {
 
 /// How many slots a `dup` copies, and below how many more it puts them.
 pub fn duplication(op: Op) -> Option<(u8, u8)> {
-    let position = [Op::Dup, Op::DupX1, Op::DupX2, Op::Dup2, Op::Dup2X1, Op::Dup2X2].iter().position(|&dup| dup == op)?;
+    let position =
+        [Op::Dup, Op::DupX1, Op::DupX2, Op::Dup2, Op::Dup2X1, Op::Dup2X2].iter().position(|&dup| dup == op)?;
     Some((1 + position as u8 / 3, position as u8 % 3))
 }

@@ -56,7 +56,9 @@ fn effect(program: &Program, op: Op) -> (u16, u16) {
         Op::ArrayLoad(ty) => (2, ty.slots()),
         Op::ArrayStore(ty) => (2 + ty.slots(), 0),
         Op::ArrayLength | Op::NewArray(_) | Op::InstanceOf(_) => (1, 1),
-        Op::Pop | Op::If(..) | Op::IfNull(..) | Op::Switch(_) | Op::Throw | Op::MonitorEnter | Op::MonitorExit => (1, 0),
+        Op::Pop | Op::If(..) | Op::IfNull(..) | Op::Switch(_) | Op::Throw | Op::MonitorEnter | Op::MonitorExit => {
+            (1, 0)
+        }
         Op::Pop2 | Op::IfICmp(..) | Op::IfACmp(..) => (2, 0),
         Op::Swap => (2, 2),
         Op::Arith(kind, op) => (kind.slots() + if op.is_shift() { 1 } else { kind.slots() }, kind.slots()),
@@ -122,9 +124,11 @@ impl Explainer<'_> {
 
     fn local(&self, slot: u16, index: u32) -> String {
         let method = &self.program[self.method];
-        let is_written = self.code.instructions[..index as usize].iter().any(|it| matches!(it.op, Op::Store(_, to) if to == slot));
+        let is_written =
+            self.code.instructions[..index as usize].iter().any(|it| matches!(it.op, Op::Store(_, to) if to == slot));
         let first = u16::from(!method.flags.is_static());
-        let mut starts = method.params.iter().scan(first, |next, param| Some(std::mem::replace(next, *next + param.slots())));
+        let mut starts =
+            method.params.iter().scan(first, |next, param| Some(std::mem::replace(next, *next + param.slots())));
         match starts.position(|start| start == slot) {
             Some(position) if !is_written => format!("<parameter{}>", position + 1),
             _ if slot < first => "this".into(),

@@ -102,7 +102,7 @@ impl Vm<'_> {
         let end = match self.launch(launch) {
             Ok(()) => End::Returned,
             Err(Abort::Throw(exception)) if exception == self.state.out_of_memory => self.end_of(Stop::HeapLimit),
-            Err(Abort::Throw(exception)) => End::Uncaught(self.to_string(exception)),
+            Err(Abort::Throw(exception)) => End::Uncaught(self.exception_text(exception)),
             Err(Abort::Stop(stop)) => self.end_of(*stop),
         };
         let compiled_calls = self.guard.as_ref().map_or(0, |guard| guard.calls);
@@ -123,7 +123,7 @@ impl Vm<'_> {
         self.call(launch.main, &[Value::Ref(args)]).map(drop)
     }
 
-    fn to_string(&mut self, exception: Ref) -> String {
+    fn exception_text(&mut self, exception: Ref) -> String {
         let plain = self.describe(Value::Ref(exception));
         let method = self.program.method_named(ClassId::THROWABLE, "toString", &[]);
         match method.map(|method| self.call(self.dispatch(method, exception), &[Value::Ref(exception)])) {

@@ -24,7 +24,7 @@ impl<'a> Activation<'a, '_> {
         let value = Value::from_bits(ty.kind().unwrap_or(Kind::Int), self.input(block, slot)?);
         match value {
             Value::Ref(object)
-                if !object.is_null() && !(self.vm.heap().contains(object) && self.vm.is_a(object, ty)) =>
+                if !(object.is_null() || self.vm.heap().contains(object) && self.vm.is_a(object, ty)) =>
             {
                 let (title, ty) = (self.ir.title(block.node), self.ir.program.type_name(ty));
                 Err(fault(format!("{title} is given {} in place of {ty}", self.vm.describe(value)), block.node))

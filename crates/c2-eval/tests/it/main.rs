@@ -57,7 +57,12 @@ impl Subject {
         self.observe(&Options::default(), &mut |ir, step, label| {
             if label.name == "parse-exit" && options.edits.is_empty() {
                 let (node, slot, input) = pick(ir);
-                options.edits.push(Edit { after_step: step.0, node: node.number(), slot: slot as u32, input: input.number() });
+                options.edits.push(Edit {
+                    after_step: step.0,
+                    node: node.number(),
+                    slot: slot as u32,
+                    input: input.number(),
+                });
             }
         });
         let finding = self.finding(&options).expect("the edit is noticed");

@@ -87,7 +87,8 @@ impl Graph<'_> {
 
     fn apply_edit(&mut self, edit: &Edit) -> Res<()> {
         let find = |number: u32| {
-            let missing = || Stop::BadEdit(format!("there is no node {number} in the first IGVN after step {}", edit.after_step));
+            let missing =
+                || Stop::BadEdit(format!("there is no node {number} in the first IGVN after step {}", edit.after_step));
             self.node_numbered(number).ok_or_else(missing)
         };
         let (node, input, slot) = (find(edit.node)?, find(edit.input)?, edit.slot as usize);

@@ -109,7 +109,18 @@ impl<'g, 'a> Loops<'g, 'a> {
         let (tree, mut dominators) = (Tree::of(g, &flow), Dominators::new(g.limit()));
         dominators.irreducible = tree.has_irreducible();
         let (dominators, places) = (RefCell::new(dominators), RefCell::new(NodeMap::sized(g.limit())));
-        (Loops { g, tree, dominators, places, data_cycle: Cell::new(NONE), opaques: Vec::new(), made_loop_node: false }, flow)
+        (
+            Loops {
+                g,
+                tree,
+                dominators,
+                places,
+                data_cycle: Cell::new(NONE),
+                opaques: Vec::new(),
+                made_loop_node: false,
+            },
+            flow,
+        )
     }
 
     fn verify(&mut self) -> Res<()> {

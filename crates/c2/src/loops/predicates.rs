@@ -169,8 +169,11 @@ impl Loops<'_, '_> {
         // Those above a main loop fail into a Halt, and stay for as long as the loop may be unrolled.
         let traps =
             |test: &Node| g.trap_beside(g.proj(*test, 1)).is_some() || g.trap_beside(g.proj(*test, 0)).is_some();
-        let skeletons =
-            self.opaques.iter().copied().filter(|&it| g.op(it) == Op::Opaque4 && g.users(it).iter().any(traps) && is_skeleton(g, it));
+        let skeletons = self
+            .opaques
+            .iter()
+            .copied()
+            .filter(|&it| g.op(it) == Op::Opaque4 && g.users(it).iter().any(traps) && is_skeleton(g, it));
         let useless: Vec<Node> =
             self.parse_predicates().into_iter().chain(skeletons).filter(|it| !useful.contains(it)).collect();
         self.open_predicates(&useless, &USELESS, "stand above no loop");

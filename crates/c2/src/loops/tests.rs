@@ -58,7 +58,7 @@ proptest! {
         let mut g = Graph::new(&program, MethodId(0), None, &options, None);
         let mut blocks = blocks(&mut g, &parents, &others);
         g.cfg_edits = Some(Vec::new());
-        let (mut loops, _) = Loops::new(&mut g);
+        let (loops, _) = Loops::new(&mut g);
         assert_dominators(&loops, &blocks);
 
         let flow = as_petgraph(loops.g, &blocks);

@@ -149,8 +149,8 @@ fn absorb(g: &mut Graph, region: Node) -> Option<Node> {
     let is_empty = |above: Node| g.op(above) == Op::Region && above != region && g.users(above).len() == 2;
     let path = (1..g.arity(region)).find(|&path| is_empty(g.input(region, path)))?;
     let above = g.input(region, path);
-    for input in g.inputs(above)[1..].to_vec() {
-        g.add_input(region, input);
+    for slot in 1..g.arity(above) {
+        g.add_input(region, g.input(above, slot));
     }
     g.set_input(region, path, TOP);
     g.remove_dead(above);

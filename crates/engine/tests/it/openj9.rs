@@ -133,7 +133,7 @@ fn the_trees_are_right_after_every_rewrite_of_every_rule() {
         let name = trace.rule_of(step).name.as_str();
         let is_rewrite =
             !["Initial Trees", "Instruction Selection"].contains(&&*trace.phases[trace.phase_of(step)].name);
-        if used.insert(name) && is_rewrite || is_rewrite && step.0 % 8 == 0 {
+        if (used.insert(name) || step.0 % 8 == 0) && is_rewrite {
             for arguments in ["_,_,_", "0,-5,null"] {
                 let request = EvalRequest { step: Some(step), arguments: arguments.to_owned() };
                 assert_eq!(session.evaluate(&reproducer, &request).unwrap().difference, None, "step {}", step.0);

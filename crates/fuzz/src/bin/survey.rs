@@ -69,7 +69,8 @@ impl Survey {
         let launch = Launch { main, args: Vec::new(), limits: Limits { work: WARM_UP_WORK, ..Limits::WARM_UP } };
         for round in 1..=HOT_METHODS {
             let warm = warm_up(program, &launch, &methods);
-            let is_due = |method: &mut MethodId| !matches!(warm.run.end, End::Hot(hot) if hot != *method && round < HOT_METHODS);
+            let is_due =
+                |method: &mut MethodId| !matches!(warm.run.end, End::Hot(hot) if hot != *method && round < HOT_METHODS);
             for method in methods.extract_if(.., is_due) {
                 self.method(program, method, None, &warm.samples);
                 if warm.profile.method(method).is_some() {
@@ -95,12 +96,15 @@ impl Survey {
                 let done = compile(program, method, profile, &options);
                 let again = |observer: Observer| drop(compile_observed(program, method, profile, &options, observer));
                 if let Some(trial) = trials.first().filter(|_| self.every_step) {
-                    wrong_steps(&mut judge, trial, &again).iter().for_each(|it| println!("{} {}: {it}", self.file, program[method].name));
+                    wrong_steps(&mut judge, trial, &again)
+                        .iter()
+                        .for_each(|it| println!("{} {}: {it}", self.file, program[method].name));
                 }
                 match (done.finding, done.bailout) {
                     (Some(finding), _) => Some(format!("assert({}): {}", finding.condition, finding.message)),
                     (_, Some(_)) => None,
-                    _ => wrong_result(&mut judge, &trials, &done.graph, Rigor::Types, done.steps, &again).map(|it| it.report),
+                    _ => wrong_result(&mut judge, &trials, &done.graph, Rigor::Types, done.steps, &again)
+                        .map(|it| it.report),
                 }
             });
             if let Some(failure) = catch_unwind(attempt).unwrap_or(Some("panic".into())) {

@@ -91,8 +91,10 @@ impl Comparison<'_, '_> {
         }
         let (klass, size) = (left.klass(a), left.size_of(a));
         let is_old = |address| left.word(address) == 0 || self.before.contains(Ref(left.word(address)));
-        let points_to_old = |&offset: &u32| left.records(a).all(|record| is_old(a.address() + record + offset as usize));
-        let is_equal = left.bytes.get(a.address()..a.address() + size) == right.bytes.get(b.address()..b.address() + size);
+        let points_to_old =
+            |&offset: &u32| left.records(a).all(|record| is_old(a.address() + record + offset as usize));
+        let is_equal =
+            left.bytes.get(a.address()..a.address() + size) == right.bytes.get(b.address()..b.address() + size);
         if is_equal && klass.references.iter().all(points_to_old) {
             return Ok(());
         }

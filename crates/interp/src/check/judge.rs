@@ -161,7 +161,17 @@ impl<'p> Judge<'p> {
         let vm = &mut self.vm;
         let expected = vm.describe_end(&completion);
         let (after, output) = (Arc::new(std::mem::take(&mut vm.state)), std::mem::take(&mut vm.output));
-        Ok(Trial { arguments: shown.join(", "), expected, work: vm.work, args, before, after, completion, output, reads_message })
+        Ok(Trial {
+            arguments: shown.join(", "),
+            expected,
+            work: vm.work,
+            args,
+            before,
+            after,
+            completion,
+            output,
+            reads_message,
+        })
     }
 
     /// Why a call that ended so can't be compared.

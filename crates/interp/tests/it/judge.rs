@@ -55,7 +55,10 @@ fn typed_arguments_are_read_or_refused() {
     let mut judge = Judge::new(&program, method(&program, "test"), None, &[]);
     let mut outcome = |text| judge.typed_trial(text, 1000).map_or_else(|error| error, |trial| trial.expected);
     assert_eq!(outcome("{1, 2}, 0x10"), "returned int[2][]");
-    assert_eq!(outcome("{1}, -3"), "threw java.lang.ArrayIndexOutOfBoundsException: Index 1 out of bounds for length 1");
+    assert_eq!(
+        outcome("{1}, -3"),
+        "threw java.lang.ArrayIndexOutOfBoundsException: Index 1 out of bounds for length 1"
+    );
     assert_eq!(outcome("{1, 2}"), "test takes 2 arguments");
     assert_eq!(outcome("{1, 2"), "a closing brace is missing");
     assert_eq!(outcome("null, 3000000000"), "`3000000000` is not a value of type int");
@@ -65,6 +68,7 @@ fn typed_arguments_are_read_or_refused() {
 fn installed_code_takes_the_calls() {
     let (program, launch) = load(SOURCE);
     let code = StandIn(method(&program, "noisy"));
-    let run = run_main(&program, &launch, Some(Installed { method: method(&program, "test"), code: &code, profile: None }));
+    let run =
+        run_main(&program, &launch, Some(Installed { method: method(&program, "test"), code: &code, profile: None }));
     assert_eq!((run.output.out.as_str(), run.compiled_calls), ("7\n07\n17\n2", 3));
 }

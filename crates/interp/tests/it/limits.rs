@@ -3,7 +3,8 @@ use tidepool_interp::{End, run_main};
 use crate::load;
 
 fn end_of(body: &str) -> End {
-    let source = format!("class T {{ static native void outside(); public static void main(String[] args) {{ {body} }} }}");
+    let source =
+        format!("class T {{ static native void outside(); public static void main(String[] args) {{ {body} }} }}");
     let (program, mut launch) = load(&source);
     (launch.limits.work, launch.limits.heap, launch.limits.output) = (20_000_000, 8 << 20, 1 << 20);
     run_main(&program, &launch, None).end
@@ -13,8 +14,14 @@ fn end_of(body: &str) -> End {
 fn each_limit_is_named() {
     let limit = |name: &str| End::Limit(format!("the program reached the {name}"));
     assert_eq!(end_of("while (true) {}"), limit("work limit of 20 million bytecodes"));
-    assert_eq!(end_of("while (true) System.out.println(\"a line that is printed without end\");"), limit("output limit of 1 MiB"));
-    assert_eq!(end_of("Object[] all = null; while (true) all = new Object[] {all, new long[99]};"), limit("heap limit of 8 MiB"));
+    assert_eq!(
+        end_of("while (true) System.out.println(\"a line that is printed without end\");"),
+        limit("output limit of 1 MiB")
+    );
+    assert_eq!(
+        end_of("Object[] all = null; while (true) all = new Object[] {all, new long[99]};"),
+        limit("heap limit of 8 MiB")
+    );
     assert_eq!(end_of("Object huge = new long[1 << 20][1 << 20][1 << 20];"), limit("heap limit of 8 MiB"));
 }
 

@@ -24,9 +24,10 @@ const CFG: Assertion = Assertion {
 };
 
 type Verdict = Result<(), (NodeRef, String)>;
+type Verifier = fn(&Il) -> Verdict;
 
 pub fn verify(editor: &mut Editor) {
-    let verifiers: [(_, fn(&Il) -> Verdict); 3] = [(TREES, trees), (BLOCKS, blocks), (CFG, cfg)];
+    let verifiers: [(_, Verifier); 3] = [(TREES, trees), (BLOCKS, blocks), (CFG, cfg)];
     for (assertion, verifier) in verifiers {
         if !editor.is_stopped()
             && let Err((node, detail)) = verifier(editor)

@@ -97,11 +97,12 @@ pub fn forest_changes(diff: &Diff) -> Vec<(TreeLine, Option<Change>)> {
     removed.sort_by_key(|&(place, _)| place);
     let mut removed = removed.into_iter().peekable();
     let mut lines = Vec::new();
-    for at in 0..=after.len() {
+    for (at, (&line, mark)) in after.iter().zip(marks).enumerate() {
         while let Some((_, line)) = removed.next_if(|&(place, _)| place == at) {
             lines.push((line, Some(Change::Removed)));
         }
-        lines.extend(after.get(at).map(|&line| (line, marks[at])));
+        lines.push((line, mark));
     }
+    lines.extend(removed.map(|(_, line)| (line, Some(Change::Removed))));
     lines
 }

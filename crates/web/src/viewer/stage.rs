@@ -108,7 +108,11 @@ impl Viewer {
             Gesture::Tidy => vec![Action::Tidy],
         });
         let (shown, total) = reel.picture.census;
-        let census = format!("{} of {}", grouped(shown as u64), count(total as u64, if reel.sheet().is_some() { "block" } else { "node" }));
+        let census = format!(
+            "{} of {}",
+            grouped(shown as u64),
+            count(total as u64, if reel.sheet().is_some() { "block" } else { "node" })
+        );
         let label = format!("{}. {census}. The text view lists them.", reel.with_moment(|moment| moment.title()));
         let scene = (std::rc::Rc::as_ptr(&reel.tape.trace).addr(), reel.scene);
         html! { <Canvas picture={reel.picture.clone()} {scene} step={reel.step} {label} {census} {on_gesture} /> }

@@ -46,7 +46,8 @@ impl Loops<'_, '_> {
         if !operands.iter().any(|&input| self.is_phi_of(input, region)) {
             return None;
         }
-        for input in operands.to_vec() {
+        let operands = operands.to_vec();
+        for input in operands {
             if self.g.is_phi(input) || self.ctrl(input) != region {
                 continue;
             }

@@ -1,5 +1,7 @@
 //! How often, by the profile, a trip of a loop passes each of its control nodes.
 
+use std::collections::hash_map::Entry;
+
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Node, Op};
@@ -22,8 +24,8 @@ impl Frequencies {
             if ready {
                 let sum: f32 = self.sources(loops, node).iter().map(|(from, share)| self.known[from] * share).sum();
                 self.known.insert(node, sum.min(1.0));
-            } else if !self.known.contains_key(&node) {
-                self.known.insert(node, 0.0);
+            } else if let Entry::Vacant(unknown) = self.known.entry(node) {
+                unknown.insert(0.0);
                 stack.push((node, true));
                 stack.extend(self.sources(loops, node).into_iter().map(|(from, _)| (from, false)));
             }

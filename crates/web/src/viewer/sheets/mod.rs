@@ -42,7 +42,8 @@ impl Viewer {
     }
 
     fn blank(&self, sheet: &Sheet, first: Option<StepId>, in_other: bool) -> Html {
-        let way_out = first.filter(|_| !in_other).map(|step| button("", None, "Go to the first", self.act(Action::Go(step))));
+        let way_out =
+            first.filter(|_| !in_other).map(|step| button("", None, "Go to the first", self.act(Action::Go(step))));
         html! {
             <div class="empty">
                 <h2>{ if first.is_some() { "Nothing here yet" } else { "Nothing here in this run" } }</h2>

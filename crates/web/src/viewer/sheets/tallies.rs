@@ -19,7 +19,10 @@ impl Viewer {
         };
         let row = |other: &Tally| {
             let action = trace.text(other.action);
-            let class = classes!((other.step > reel.step).then_some("later"), (other.count.1 > other.limit.1).then_some("over"));
+            let class = classes!(
+                (other.step > reel.step).then_some("later"),
+                (other.count.1 > other.limit.1).then_some("over")
+            );
             html! {
                 <tr {class} aria-current={(other.step == tally.step).then_some("step")}>
                     <td>{ other.step.0 }</td>

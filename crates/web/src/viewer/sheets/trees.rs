@@ -26,7 +26,8 @@ impl Viewer {
     pub(super) fn trees(&self, reel: &Reel, sheet: &Sheet, in_other: bool) -> Html {
         let mut lines = forest_changes(&reel.tape.diff());
         lines.retain(|(_, change)| !reel.view.filters.no_removed || *change != Some(Change::Removed));
-        let current = lead(reel, &lines).map(|row| (row, u64::from(reel.step.0) << 32 | u64::from(lines[row].0.node.0)));
+        let current =
+            lead(reel, &lines).map(|row| (row, u64::from(reel.step.0) << 32 | u64::from(lines[row].0.node.0)));
         let (tape, marks, link, count) = (reel.tape.clone(), reel.marks.clone(), self.link.clone(), lines.len());
         let rows = move |range: Range<usize>| {
             let diff = tape.diff();

@@ -10,6 +10,9 @@ use crate::{Evaluator, Rigor};
 /// Compiles the method again in the same way, showing the observer each step.
 pub type Compile<'a> = &'a dyn Fn(Observer);
 
+/// Parses the method again, with no rewrite after the given step.
+pub type Parse<'a, 'p> = &'a dyn Fn(StepId) -> Option<Ir<'p>>;
+
 /// How many steps one compilation tries.
 const PROBES: u32 = 24;
 /// The rule of the last step of parsing, before which there is nothing to run.
@@ -24,11 +27,18 @@ pub fn wrong_result(
     rigor: Rigor,
     steps: u32,
     compile: Compile,
+    parse: Parse,
 ) -> Option<Finding> {
     let (trial, last) = judge.first_difference(trials, &Evaluator::new(graph, rigor))?;
     let mut search =
         Search { judge, trial, rigor, counts_broken: last.text.starts_with(BROKEN), right: None, wrong: None };
-    search.narrow(steps, compile);
+    let mut parsing = Vec::new();
+    compile(&mut |_, step, label| parsing.push((step, label.name)));
+    parsing.truncate(parsing.iter().rposition(|&(_, rule)| rule == PARSED).map_or(0, |last| last + 1));
+    search.narrow(parsing.last().map_or(0, |(step, _)| step.0), steps, compile);
+    if search.right.is_none() {
+        search.bisect_parsing(&parsing, parse);
+    }
     let end = StepId(steps.saturating_sub(1));
     let (cause, rule, first) = search.wrong.unwrap_or((end, "the end", last.clone()));
     let message = format!("{}: {}", last.call, last.text);
@@ -37,7 +47,7 @@ pub fn wrong_result(
     Some(Finding {
         kind: FindingKind::WrongResult,
         condition: "compiled == interpreted".to_owned(),
-        title: "wrong result".to_owned(),
+        title: format!("wrong result after {rule}"),
         message,
         report,
         nodes: last.node.into_iter().chain(first.node.filter(|_| first.node != last.node)).map(NodeId).collect(),
@@ -60,9 +70,20 @@ struct Search<'a, 'p> {
 }
 
 impl Search<'_, '_> {
-    fn narrow(&mut self, steps: u32, compile: Compile) {
-        let (mut parsed, mut stride) = (0, steps.max(2));
-        compile(&mut |_, step, label| parsed = if label.name == PARSED { step.0 } else { parsed });
+    /// A graph that is half parsed can't be run. So parsing is finished without rewrites, which must leave it right.
+    fn bisect_parsing(&mut self, steps: &[(StepId, &'static str)], parse: Parse) {
+        let mut check = |step: StepId| Some(self.judge.check(self.trial, &Evaluator::new(&parse(step)?, self.rigor)));
+        let first_wrong = steps.partition_point(|&(step, _)| check(step) == Some(Verdict::Same));
+        if let Some(&(step, rule)) = steps.get(first_wrong).filter(|_| first_wrong > 0)
+            && let Some(Verdict::Differs(how)) = check(step)
+        {
+            // The nodes of that other graph mean nothing in this one.
+            self.wrong = Some((step, rule, Difference { node: None, ..how }));
+        }
+    }
+
+    fn narrow(&mut self, parsed: u32, steps: u32, compile: Compile) {
+        let mut stride = steps.max(2);
         while stride > 1 {
             let (from, to) =
                 (self.right.map_or(parsed, |step| step + 1), self.wrong.as_ref().map_or(steps, |it| it.0.0));

@@ -57,6 +57,22 @@ pub fn compile_observed<'a>(
     run(Graph::new(program, method, profile, options, Some(&mut shorter)), program)
 }
 
+/// The method as the parser leaves it if no Ideal or Identity rule runs after step `last`. Up to there the steps are
+/// those of `compile`, whose own graph cannot be run until it is whole.
+pub fn parse_rewriting_until<'a>(
+    program: &'a Program,
+    method: MethodId,
+    profile: Option<&Profile>,
+    options: &Options,
+    last: StepId,
+) -> Option<Ir<'a>> {
+    let mut g = Graph::new(program, method, profile, options, None);
+    g.last_rewrite = last.0;
+    parse::parse(&mut g).ok()?;
+    g.remove_useless();
+    Some(g.into_ir().rebind(program))
+}
+
 fn run<'a>(g: Graph, program: &'a Program) -> Compilation<'a> {
     let mut driver = Driver { passes_left: g.flags().loop_opts_count, g, phase: "" };
     let (mut finding, mut bailout, mut bad_edit) = (None, None, None);

@@ -12,7 +12,7 @@ mod stop;
 pub mod types;
 pub mod verify;
 
-pub use compile::{Compilation, compile, compile_observed};
+pub use compile::{Compilation, compile, compile_observed, parse_rewriting_until};
 pub use options::{Bug, Edit, FlagError, Flags, Options};
 pub use stop::{Res, Stop, crash_header};
 

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use tidepool_bytecode::{MethodId, Program};
 use tidepool_c2::ir::{Access, Ir, Node, Num, Observer, Op, slot};
-use tidepool_c2::{Edit, Options, compile, compile_observed};
+use tidepool_c2::{Edit, Options, compile, compile_observed, parse_rewriting_until};
 use tidepool_c2_eval::{Evaluator, Rigor, wrong_result};
 use tidepool_interp::{End, Installed, Judge, Launch, Limits, Verdict, WarmUp, run_main, warm_up};
-use tidepool_trace::Finding;
+use tidepool_trace::{Finding, StepId};
 
 struct Subject {
     program: Program,
@@ -47,7 +47,12 @@ impl Subject {
         let mut judge = self.judge();
         let trials = judge.trials(Judge::BUDGET);
         let again = |observer: Observer| self.observe(options, observer);
-        wrong_result(&mut judge, &trials, &compilation.graph, Rigor::Types, compilation.steps, &again)
+        let parse = |last| self.parse_until(options, last);
+        wrong_result(&mut judge, &trials, &compilation.graph, Rigor::Types, compilation.steps, &again, &parse)
+    }
+
+    fn parse_until(&self, options: &Options, last: StepId) -> Option<Ir<'_>> {
+        parse_rewriting_until(&self.program, self.test, Some(&self.warm.profile), options, last)
     }
 
     /// The finding once `pick` has rewired one input of the parsed graph. Its cause must be that edit.
@@ -101,6 +106,19 @@ fn the_graph_is_right_after_every_step() {
         });
     }
     assert!(steps > 500, "{steps}");
+}
+
+#[test]
+fn the_parsed_graph_is_right_wherever_rewriting_stops() {
+    for (path, subject) in reference_programs() {
+        let mut judge = subject.judge();
+        let trial = judge.trials(Judge::BUDGET).remove(0);
+        for last in [0, 5, 10, 20, 40, 80] {
+            let graph = subject.parse_until(&Options::default(), StepId(last)).expect("the method is parsed");
+            let verdict = judge.check(&trial, &Evaluator::new(&graph, Rigor::Types));
+            assert_eq!(verdict, Verdict::Same, "{path:?}, step {last}");
+        }
+    }
 }
 
 #[test]

@@ -102,7 +102,8 @@ impl Graph<'_> {
         let first_new = self.limit();
         // While parsing, a node seen before may be held by the parser though nothing uses it.
         let disposable = !self.is_hashed(node);
-        if let Some((rule, better)) = self.first_ideal(node) {
+        let has_rules = self.step_count() <= self.last_rewrite;
+        if has_rules && let Some((rule, better)) = self.first_ideal(node) {
             let settled = better != node && (better.index() < first_new || self.is_hashed(better));
             self.succeed(node, better, disposable);
             return (Some(&rule.label), if settled { Verdict::Replaced(better) } else { Verdict::Again(better) });
@@ -121,7 +122,7 @@ impl Graph<'_> {
         if narrowed {
             self.enqueue_users(node);
         }
-        let same = self.first_identity(node).map(|(rule, same)| (&rule.label, same));
+        let same = has_rules.then(|| self.first_identity(node)).flatten().map(|(rule, same)| (&rule.label, same));
         if let Some((label, same)) = same.or_else(|| Some((&NUMBER, self.find_equal_or_insert(node)?))) {
             self.succeed(node, same, disposable);
             return (Some(label), Verdict::Replaced(same));

@@ -30,6 +30,8 @@ pub struct Graph<'a> {
     pub stage: Stage,
     /// While set, `transform` only queues a node, as loop passes need.
     pub delay_transform: bool,
+    /// No Ideal or Identity rule runs after this step.
+    pub last_rewrite: u32,
     /// Set by a loop pass that changed the shape of loops, so that another pass follows.
     pub major_progress: bool,
     /// Set by the parser if it saw a backward branch.
@@ -77,6 +79,7 @@ impl<'a> Graph<'a> {
             options,
             stage: Stage::Parsing,
             delay_transform: false,
+            last_rewrite: u32::MAX,
             major_progress: true,
             has_loops: false,
             has_irreducible_loops: false,

@@ -2,8 +2,8 @@
 
 use tidepool_bytecode::{MethodId, Program};
 use tidepool_c2::ir::{Ir, Observer};
-use tidepool_c2::{Bug, Compilation, Edit, FlagError, Options};
-use tidepool_c2_eval::{Evaluator, Rigor};
+use tidepool_c2::{Bug, Compilation, Edit, FlagError, Options, parse_rewriting_until};
+use tidepool_c2_eval::{Evaluator, Rigor, wrong_result};
 use tidepool_protocol::{Diagnostic, EvalRequest, Evaluation, GraphEdit, NodeAnchor, Notice, NoticeKind};
 use tidepool_trace::{RuleInfo, State};
 
@@ -73,7 +73,10 @@ impl C2 {
         if finding.is_none() && bailout.is_none() {
             let trials = subject.trials(self.rigor == Rigor::Types);
             let again = |observer: Observer| observe(subject, &options, observer);
-            finding = tidepool_c2_eval::wrong_result(&mut subject.judge(), trials, &graph, self.rigor, steps, &again);
+            let unrecorded = || Options { record: false, ..options.clone() };
+            let parse =
+                |last| parse_rewriting_until(subject.program, subject.method, subject.profile, &unrecorded(), last);
+            finding = wrong_result(&mut subject.judge(), trials, &graph, self.rigor, steps, &again, &parse);
             calls_compared = trials.len() as u32;
         }
         Ok(Compiled { trace, finding, bailout, log, notices, calls_compared })

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 
 use tidepool_bytecode::{MethodId, Profile, Program};
 use tidepool_c2::ir::Observer;
-use tidepool_c2::{Options, compile, compile_observed};
+use tidepool_c2::{Options, compile, compile_observed, parse_rewriting_until};
 use tidepool_c2_eval::{Compile, Evaluator, Rigor, wrong_result};
 use tidepool_interp::{End, Judge, Launch, Limits, Sample, Trial, warm_up};
 
@@ -95,6 +95,7 @@ impl Survey {
             let attempt = AssertUnwindSafe(|| {
                 let done = compile(program, method, profile, &options);
                 let again = |observer: Observer| drop(compile_observed(program, method, profile, &options, observer));
+                let parse = |last| parse_rewriting_until(program, method, profile, &options, last);
                 if let Some(trial) = trials.first().filter(|_| self.every_step) {
                     wrong_steps(&mut judge, trial, &again)
                         .iter()
@@ -103,7 +104,7 @@ impl Survey {
                 match (done.finding, done.bailout) {
                     (Some(finding), _) => Some(format!("assert({}): {}", finding.condition, finding.message)),
                     (_, Some(_)) => None,
-                    _ => wrong_result(&mut judge, &trials, &done.graph, Rigor::Types, done.steps, &again)
+                    _ => wrong_result(&mut judge, &trials, &done.graph, Rigor::Types, done.steps, &again, &parse)
                         .map(|it| it.report),
                 }
             });

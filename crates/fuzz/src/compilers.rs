@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use fastrand::Rng;
-use tidepool_engine::{Reproducer, Session, Vm, join_flags};
+use tidepool_engine::{BugInfo, Reproducer, Session, Vm, join_flags};
 
 use crate::program;
 
@@ -65,19 +65,22 @@ impl Failure {
 
     /// What follows the file's name in `tidepool run`.
     pub fn options(&self) -> String {
-        format!("--vm {} {}", self.reproducer.vm.id(), join_flags(&self.reproducer.flags))
+        let bugs: String = self.reproducer.bugs.iter().map(|id| format!(" --bug {id}")).collect();
+        format!("--vm {}{bugs} {}", self.reproducer.vm.id(), join_flags(&self.reproducer.flags))
     }
 }
 
-/// Compiles one program once with OpenJ9's JIT and `rounds` times with C2, or until something fails.
-pub fn check_compilers(seed: u64, rounds: u32) -> Tally {
+/// Compiles one program once with OpenJ9's JIT and `rounds` times with C2, or until something fails. With a
+/// `bug` on, only its compiler runs.
+pub fn check_compilers(seed: u64, rounds: u32, bug: Option<&BugInfo>) -> Tally {
     let (source, mut rng) = (program(seed), Rng::with_seed(!seed));
-    let plain = Reproducer::new(source);
+    let plain = Reproducer { bugs: Vec::from_iter(bug.map(|bug| bug.id.into())), ..Reproducer::new(source) };
     // Those without a profile come last, so that warm-up runs only twice.
     let varied = (1..rounds).map(|round| vary(&plain, &mut rng, 4 * round >= 3 * rounds));
     let openj9 = Reproducer { vm: Vm::OpenJ9, ..plain.clone() };
     let (mut session, mut tally) = (Session::default(), Tally { programs: 1, ..Tally::default() });
-    for reproducer in [plain.clone(), openj9].into_iter().chain(varied) {
+    let is_wanted = |reproducer: &Reproducer| bug.is_none_or(|bug| bug.vm == reproducer.vm);
+    for reproducer in [plain.clone(), openj9].into_iter().chain(varied).filter(is_wanted) {
         tally.compilations += 1;
         let failure = attempt(&mut session, seed, reproducer);
         let ends_program = failure.as_ref().is_some_and(|it| it.reproducer.vm == Vm::C2);

@@ -7,6 +7,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::{fs, io, thread};
 
 use clap::{Parser, ValueEnum};
+use tidepool_engine::{BugInfo, find_bug};
 use tidepool_fuzz::{Failure, Tally, check_against_jdk, check_compilers, check_loop_steps, class_name, program};
 
 /// Programs for each run of `javac`.
@@ -37,6 +38,9 @@ struct Options {
     /// C2 compilations of each program
     #[arg(long, default_value_t = 12)]
     rounds: u32,
+    /// A bug to switch on, to see whether `compilers` finds it
+    #[arg(long, value_name = "ID", value_parser = |id: &str| find_bug(id).ok_or("`tidepool bugs` lists the bugs"))]
+    bug: Option<&'static BugInfo>,
     /// How many failures of each kind to shrink
     #[arg(long, default_value_t = 1)]
     reduce: usize,
@@ -74,7 +78,7 @@ fn run(options: &Options) -> io::Result<Tally> {
                     check_against_jdk(first..end.min(first + batch), &options.out.join(format!("jdk{first}")))?
                 }
                 Task::Steps => check_loop_steps(first),
-                _ => check_compilers(first, options.rounds),
+                _ => check_compilers(first, options.rounds, options.bug),
             });
         }
     };

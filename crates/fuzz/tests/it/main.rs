@@ -26,7 +26,7 @@ fn the_interpreter_prints_what_java_prints() {
 #[test]
 fn both_compilers_agree_with_the_interpreter() {
     let mut tally = Tally::default();
-    (1..=40).for_each(|seed| tally.add(check_compilers(seed, 4)));
+    (1..=40).for_each(|seed| tally.add(check_compilers(seed, 4, None)));
     assert_no_failures(&tally);
     assert_eq!(tally.compilations, 40 * 5);
 }

@@ -25,24 +25,31 @@ pub struct Edit {
     pub input: u32,
 }
 
-/// Each is consulted only where its real fix was made.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Bug {
-    Jdk8351889,
-    Jdk8262831,
-    Jdk8286800,
+macro_rules! bugs {
+    ($($name:ident $id:literal,)*) => {
+        /// Each is consulted only where its real fix was made.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+        pub enum Bug {
+            $($name,)*
+        }
+
+        impl Bug {
+            pub const ALL: [Bug; [$($id,)*].len()] = [$(Bug::$name,)*];
+
+            pub fn id(self) -> &'static str {
+                match self {
+                    $(Bug::$name => $id,)*
+                }
+            }
+        }
+    };
 }
 
-impl Bug {
-    pub const ALL: [Bug; 3] = [Bug::Jdk8351889, Bug::Jdk8262831, Bug::Jdk8286800];
-
-    pub fn id(self) -> &'static str {
-        match self {
-            Bug::Jdk8351889 => "JDK-8351889",
-            Bug::Jdk8262831 => "JDK-8262831",
-            Bug::Jdk8286800 => "JDK-8286800",
-        }
-    }
+bugs! {
+    Jdk8351889 "JDK-8351889",
+    Jdk8262831 "JDK-8262831",
+    Jdk8286800 "JDK-8286800",
+    Jdk6910484 "JDK-6910484",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -47,6 +47,15 @@ pub const BUGS: &[BugInfo] = &[
         url: "https://github.com/openjdk/jdk/pull/11015",
     },
     BugInfo {
+        id: "JDK-6910484",
+        vm: Vm::C2,
+        title: "Division drops a mask",
+        summary: "Dividing a masked number by a power of two becomes a shift of the number without its mask, even if \
+                  the mask clears more bits than the shift drops.",
+        fix: "The mask goes only if it clears exactly the bits that are shifted out.",
+        url: "https://bugs.openjdk.org/browse/JDK-6910484",
+    },
+    BugInfo {
         id: "OPENJ9-19836",
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",

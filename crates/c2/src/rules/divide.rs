@@ -1,6 +1,7 @@
 //! Integer division and remainder.
 
 use super::{Rule, rewire, rule};
+use crate::Bug;
 use crate::ir::{Compare, Graph, NONE, Node, Num, Op, Test};
 use crate::types::{Range, Ty, wrap};
 
@@ -66,14 +67,27 @@ fn quotient(g: &mut Graph, num: Num, x: Node, by: i64) -> Node {
 
 fn shift_rounding_to_zero(g: &mut Graph, num: Num, x: Node, count: i64) -> Node {
     let bits = i64::from(num.bits());
-    let low_bits_clear = g.with_constant(x, Op::And(num)).is_some_and(|(_, mask)| mask & !(-1 << count) == 0);
-    let mut dividend = x;
-    if count > 0 && !low_bits_clear && g.range(x).is_none_or(|range| range.lo < 0) {
+    let dividend = if count == 0 || g.range(x).is_some_and(|range| range.lo >= 0) {
+        x
+    } else if let Some((unmasked, cleared)) = rounded_down(g, num, x).filter(|&(_, cleared)| cleared >= count) {
+        let drops_mask = cleared == count || !g.is_fixed(Bug::Jdk6910484);
+        g.because(|g| {
+            let (mask, fate) = (g.title(x), if drops_mask { "is dropped" } else { "stays" });
+            format!("{mask} clears {cleared} low bits, so a shift by {count} needs no rounding. The mask {fate}.")
+        });
+        if drops_mask { unmasked } else { x }
+    } else {
         let sign = g.binary_with(Op::RShift(num), x, bits - 1);
         let bias = g.binary_with(Op::URShift(num), sign, bits - count);
-        dividend = g.binary(Op::Add(num), x, bias);
-    }
+        g.binary(Op::Add(num), x, bias)
+    };
     g.binary_with(Op::RShift(num), dividend, count)
+}
+
+/// The `x` and `m` of `x & -2ᵐ`.
+fn rounded_down(g: &Graph, num: Num, node: Node) -> Option<(Node, i64)> {
+    let (x, mask) = g.with_constant(node, Op::And(num))?;
+    (mask < 0 && mask.unsigned_abs().is_power_of_two()).then(|| (x, mask.trailing_zeros().into()))
 }
 
 /// The least `shift` and its `m` for which `x * m >> (bits + shift)` is the floor of `x / divisor`.

@@ -50,6 +50,7 @@ bugs! {
     Jdk8262831 "JDK-8262831",
     Jdk8286800 "JDK-8286800",
     Jdk6910484 "JDK-6910484",
+    Jdk6863155 "JDK-6863155",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

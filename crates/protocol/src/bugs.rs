@@ -56,6 +56,15 @@ pub const BUGS: &[BugInfo] = &[
         url: "https://bugs.openjdk.org/browse/JDK-6910484",
     },
     BugInfo {
+        id: "JDK-6863155",
+        vm: Vm::C2,
+        title: "A long mask is sign-extended",
+        summary: "A long mask with a zero upper half is applied before the int is widened. If the mask has bit 31, \
+                  widening copies that bit into the upper half.",
+        fix: "The mask moves only if bit 31 is clear too.",
+        url: "https://bugs.openjdk.org/browse/JDK-6863155",
+    },
+    BugInfo {
         id: "OPENJ9-19836",
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",

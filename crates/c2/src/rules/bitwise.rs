@@ -2,8 +2,9 @@
 
 use super::add::negated;
 use super::{Rule, rewire, rule};
+use crate::Bug;
 use crate::ir::{Access, Graph, Node, Num, Op};
-use crate::types::{Range, Ty, unsigned};
+use crate::types::{Range, Ty, unsigned, wrap};
 
 pub const AND: &[Rule] = &[
     rule("and-trim-mask", "AndINode::Ideal", "A mask on a char load drops its bits above the sixteenth.", trim_mask),
@@ -84,8 +85,10 @@ fn unsigned_load(g: &mut Graph, and: Node) -> Option<Node> {
 fn before_widening(g: &mut Graph, and: Node) -> Option<Node> {
     let (wide, mask) = g.with_constant(and, Op::And(Num::Long))?;
     let widen = Op::Conv(Num::Int, Num::Long);
-    let (x, _) = g.matching(wide, widen).filter(|_| Range::LENGTH.contains(mask))?;
-    let masked = g.binary_with(Op::And(Num::Int), x, mask);
+    let largest = if g.is_fixed(Bug::Jdk6863155) { 0x7fff_ffff } else { 0xffff_fffe };
+    let (x, _) = g.matching(wide, widen).filter(|_| (0..=largest).contains(&mask))?;
+    g.because(|_| format!("The mask {mask:#x} fits in 32 bits, so it is applied before the int is widened."));
+    let masked = g.binary_with(Op::And(Num::Int), x, wrap(Num::Int, mask));
     Some(g.create(widen, &[Node::NONE, masked]))
 }
 

@@ -51,6 +51,7 @@ bugs! {
     Jdk8286800 "JDK-8286800",
     Jdk6910484 "JDK-6910484",
     Jdk6863155 "JDK-6863155",
+    Jdk8007294 "JDK-8007294",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

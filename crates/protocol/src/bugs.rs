@@ -65,6 +65,15 @@ pub const BUGS: &[BugInfo] = &[
         url: "https://bugs.openjdk.org/browse/JDK-6863155",
     },
     BugInfo {
+        id: "JDK-8007294",
+        vm: Vm::C2,
+        title: "A load sees a later store",
+        summary: "A store into a new object becomes part of its initialization though a load in between still reads \
+                  the old value.",
+        fix: "Store capture first looks at every other user of the new object's memory.",
+        url: "https://bugs.openjdk.org/browse/JDK-8007294",
+    },
+    BugInfo {
         id: "OPENJ9-19836",
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",

@@ -94,7 +94,9 @@ fn can_capture(g: &Graph, store: Node, initialize: Node, allocation: Node, offse
     if !g.exists_before(g.input(store, VALUE), initialize, 20) {
         return Err(Refusal::LateValue);
     }
-    walk_memory_users(g, store, allocation)?;
+    if g.is_fixed(Bug::Jdk8007294) {
+        walk_memory_users(g, store, allocation)?;
+    }
     let partly = |&other: &Node| g.op(other) != g.op(store) || g.fresh_place(other) != Some((allocation, offset));
     match g.captured_at(initialize, store).filter(partly) {
         _ if offset >= TRACKED_BYTES => Err(Refusal::TooFar),

@@ -52,6 +52,7 @@ bugs! {
     Jdk6910484 "JDK-6910484",
     Jdk6863155 "JDK-6863155",
     Jdk8007294 "JDK-8007294",
+    Jdk8248552 "JDK-8248552",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -74,6 +74,15 @@ pub const BUGS: &[BugInfo] = &[
         url: "https://bugs.openjdk.org/browse/JDK-8007294",
     },
     BugInfo {
+        id: "JDK-8248552",
+        vm: Vm::C2,
+        title: "Division by zero that the program never makes",
+        summary: "A division by a loop's counter needs no zero check. Split through the counter's Phi, it divides by \
+                  the next value instead, which is zero when the loop ends.",
+        fix: "A division is not split through a counter whose next value may be zero.",
+        url: "https://bugs.openjdk.org/browse/JDK-8248552",
+    },
+    BugInfo {
         id: "OPENJ9-19836",
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",

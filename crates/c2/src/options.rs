@@ -53,6 +53,7 @@ bugs! {
     Jdk6863155 "JDK-6863155",
     Jdk8007294 "JDK-8007294",
     Jdk8248552 "JDK-8248552",
+    Jdk8303564 "JDK-8303564",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -83,6 +83,15 @@ pub const BUGS: &[BugInfo] = &[
         url: "https://bugs.openjdk.org/browse/JDK-8248552",
     },
     BugInfo {
+        id: "JDK-8303564",
+        vm: Vm::C2,
+        title: "Bad graph detected in build_loop_late",
+        summary: "A CMove is copied onto the paths into a merge because its comparison is at that merge, though its \
+                  operands exist only further down.",
+        fix: "The CMove itself must be placed at the merge.",
+        url: "https://github.com/openjdk/jdk/pull/12851",
+    },
+    BugInfo {
         id: "OPENJ9-19836",
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",

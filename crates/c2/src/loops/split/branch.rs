@@ -2,6 +2,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use crate::Bug;
 use crate::ir::slot::{IF_FALSE, IF_TRUE};
 use crate::ir::{Cast, Label, NONE, Node, Num, Op, TOP};
 use crate::loops::Loops;
@@ -42,7 +43,11 @@ impl Loops<'_, '_> {
         } else {
             let is_local = |node: Node| self.ctrl(node) == region;
             let values_are_above = [0, IF_FALSE, IF_TRUE].iter().all(|&slot| !is_local(self.g.input(user, slot)));
-            self.g.op(user) == Op::CMove && is_local(user) && values_are_above
+            let is_at_merge = match self.g.is_fixed(Bug::Jdk8303564) {
+                true => is_local(user),
+                false => self.g.control(user).is_none() && self.loop_of(user) == self.loop_of(region),
+            };
+            self.g.op(user) == Op::CMove && is_at_merge && values_are_above
         };
         if !fits || !self.can_split_at(region) || is_test && !self.can_empty_block(user) {
             return None;

@@ -54,6 +54,8 @@ bugs! {
     Jdk8007294 "JDK-8007294",
     Jdk8248552 "JDK-8248552",
     Jdk8303564 "JDK-8303564",
+    Jdk8314024 "JDK-8314024",
+    Jdk8267988 "JDK-8267988",
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -92,6 +92,24 @@ pub const BUGS: &[BugInfo] = &[
         url: "https://github.com/openjdk/jdk/pull/12851",
     },
     BugInfo {
+        id: "JDK-8314024",
+        vm: Vm::C2,
+        title: "Bad graph detected in build_loop_late",
+        summary: "A value is sunk out of a pre-loop and pinned below it. Range-check elimination then computes the \
+                  pre-loop's own limit from that value.",
+        fix: "A value that the main loop uses is not sunk out of its pre-loop.",
+        url: "https://github.com/openjdk/jdk/pull/15399",
+    },
+    BugInfo {
+        id: "JDK-8267988",
+        vm: Vm::C2,
+        title: "Base pointers must match",
+        summary: "An AddP that is sunk out of a loop is pinned by a cast of its base, while the AddP that it \
+                  continues stays behind with the old base.",
+        fix: "Only the innermost AddP of a chain gets the cast, and it hands the new base to the others.",
+        url: "https://github.com/openjdk/jdk/pull/4387",
+    },
+    BugInfo {
         id: "OPENJ9-19836",
         vm: Vm::OpenJ9,
         title: "_unionPropertyA union is not disjoint",

@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use crate::Bug;
 use crate::ir::slot::{ADDRESS, BASE};
 use crate::ir::{Cast, Dependency, Label, LoopKind, NONE, Node, Op, ROOT};
 use crate::loops::place::Writers;
@@ -51,7 +52,8 @@ impl Loops<'_, '_> {
     fn is_used_only_after(&self, node: Node, id: LoopId) -> bool {
         let g = &*self.g;
         let blocks = || g.users(node).iter().flat_map(|&user| self.use_blocks(user, node));
-        let is_outside = |block: Node| !self.is_member(id, block) && !self.is_main_loop_after(id, self.loop_of(block));
+        let is_in_main = |block: Node| g.is_fixed(Bug::Jdk8314024) && self.is_main_loop_after(id, self.loop_of(block));
+        let is_outside = |block: Node| !self.is_member(id, block) && !is_in_main(block);
         let is_plain = |&user: &Node| g.op(user) != Op::Opaque1 && self.use_blocks(user, node).next().is_some();
         if !blocks().all(is_outside) || !g.users(node).iter().all(is_plain) {
             return false;
@@ -100,11 +102,16 @@ impl Loops<'_, '_> {
         // The cast that held a sunk user here is not needed once its input is held here too.
         let is_spare_pin =
             g.op(user).is_cast() && g.control(user) == block && g.ty(node).within(g.own(user), g.program);
-        let continues_chain = g.op(copy) == Op::AddP && g.matching(g.input(copy, ADDRESS), Op::AddP).is_some();
+        // A chain of AddPs must keep to one base, so only its innermost link gets a cast, and passes it on.
+        let is_link = g.op(copy) == Op::AddP && g.is_fixed(Bug::Jdk8267988);
         if g.op(copy).is_load() || g.control(copy).is_some() {
             self.g.set_input(copy, 0, block);
-        } else if !continues_chain {
+        } else if !is_link {
             self.pin_by_cast(copy, block, id);
+        } else if g.op(g.input(copy, ADDRESS)) != Op::AddP {
+            let base = g.input(copy, BASE);
+            self.pin_by_cast(copy, block, id);
+            self.pass_base_on(copy, base);
         }
         if is_spare_pin {
             self.g.replace_node(user, copy);
@@ -121,13 +128,16 @@ impl Loops<'_, '_> {
         let existing = self.g.users(input).iter().copied().find(is_same);
         let cast = existing.unwrap_or_else(|| self.new_node(shape, &[block, input], block));
         self.g.replace_edges(copy, input, cast);
-        // A chain of AddPs must keep to one base.
-        let mut chain = vec![copy];
-        while let Some(address) = chain.pop().filter(|&it| self.g.op(it) == Op::AddP && self.g.input(it, BASE) == cast)
-        {
+    }
+
+    /// Gives the AddPs that continue `first` its base in place of `old`.
+    fn pass_base_on(&mut self, first: Node, old: Node) {
+        let base = self.g.input(first, BASE);
+        let mut chain = Vec::from_iter((base != old).then_some(first));
+        while let Some(address) = chain.pop() {
             for user in self.g.users(address).to_vec() {
-                if self.g.matching(user, Op::AddP) == Some((input, address)) {
-                    self.g.replace_input(user, BASE, cast);
+                if self.g.matching(user, Op::AddP) == Some((old, address)) {
+                    self.g.replace_input(user, BASE, base);
                     chain.push(user);
                 }
             }

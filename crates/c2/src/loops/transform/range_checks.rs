@@ -4,6 +4,7 @@
 use super::affine::{Affine, BoundsCheck};
 use super::expression::operands_first;
 use super::pre_main_post::Guard;
+use crate::Bug;
 use crate::ir::slot::ENTRY;
 use crate::ir::{Cast, Compare, Label, Node, Num, Op, Test};
 use crate::loops::{Counted, LoopId, Loops};
@@ -32,12 +33,15 @@ struct Constraint {
     high: Node,
 }
 
-/// The limits of the two loops while they are being tightened, all computed at `ctrl`, before the pre-loop.
+/// The limits of the two loops while they are being tightened.
 struct Limits {
     pre: Node,
     main: Node,
     upward: bool,
+    /// Where they are computed: before the pre-loop, unless an operand is tied to its body.
     ctrl: Node,
+    /// The pre-loop's last block.
+    latest: Node,
 }
 
 impl Loops<'_, '_> {
@@ -63,7 +67,9 @@ impl Loops<'_, '_> {
         }
         let names: Vec<String> = removed.iter().map(|&(iff, _)| self.g.title(iff)).collect();
         if names.is_empty() {
-            self.g.because(|_| "No test has a bound and an offset that are known before the pre-loop.".into());
+            self.g.because(|_| {
+                "No test has a bound and an offset that are known when the pre-loop tests its limit.".into()
+            });
             self.g.step(&ELIMINATE, head, head);
         } else {
             self.finish(&ELIMINATE, head, head, format!("Within the new limits these pass: {}.", names.join(", ")));
@@ -78,8 +84,9 @@ impl Loops<'_, '_> {
         let (pre_limit, original) = self.g.matching(pre.limit, Op::Opaque1)?;
         let range = self.g.range(original)?;
         let ctrl = self.g.input(pre.head, ENTRY);
-        let mut limits = Limits { pre: pre_limit, main: main.limit, upward: main.stride > 0, ctrl };
-        if !self.raise_to(main.limit, ctrl) {
+        let latest = self.g.control(pre.end);
+        let mut limits = Limits { pre: pre_limit, main: main.limit, upward: main.stride > 0, ctrl, latest };
+        if !self.raise_for_limits(main.limit, &mut limits) {
             return None;
         }
         let removed: Vec<(Node, Op)> = tests
@@ -93,9 +100,9 @@ impl Loops<'_, '_> {
             true => (Op::Min(Num::Int), Range { hi: range.hi, ..Range::INT }),
             false => (Op::Max(Num::Int), Range { lo: range.lo, ..Range::INT }),
         };
-        let pre_limit = self.emit_binary(nearer, limits.pre, original, ctrl);
+        let pre_limit = self.emit_binary(nearer, limits.pre, original, limits.ctrl);
         self.g.replace_input(pre.limit, 1, pre_limit);
-        let main_limit = self.new_node(Op::Cast(Cast::II).typed(Ty::Int(bounded)), &[ctrl, limits.main], ctrl);
+        let main_limit = self.new_node(Op::Cast(Cast::II).typed(Ty::Int(bounded)), &[ctrl, limits.main], limits.ctrl);
         self.set_main_limit(&main, &guard, main_limit);
         self.g.update_loop_info(main.head, |info| info.exact_trip_count = false);
         Some(removed)
@@ -116,7 +123,8 @@ impl Loops<'_, '_> {
             _ => return None,
         };
         for operand in std::iter::once(exit.bound).chain(index.term) {
-            if !self.is_invariant(l, operand) || !self.raise_to(operand, limits.ctrl) {
+            let is_trusted = !self.g.is_fixed(Bug::Jdk8314024) && !self.is_dominator(guard.taken, self.ctrl(operand));
+            if !self.is_invariant(l, operand) || !(self.raise_for_limits(operand, limits) || is_trusted) {
                 return None;
             }
         }
@@ -136,6 +144,13 @@ impl Loops<'_, '_> {
             }
         }
         Some(self.g.op(exit.bound))
+    }
+
+    /// The pre-loop's exit test will read the operand, so it must exist by then.
+    fn raise_for_limits(&mut self, operand: Node, limits: &mut Limits) -> bool {
+        let place = [limits.ctrl, limits.latest].into_iter().find(|&place| self.raise_to(operand, place));
+        limits.ctrl = place.unwrap_or(limits.ctrl);
+        place.is_some()
     }
 
     /// Places a value no lower than `ctrl`, unless something that it needs is tied to later control.

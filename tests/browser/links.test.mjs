@@ -45,16 +45,18 @@ test("a broken link stays in the address bar of a fresh page", async (t) => {
 });
 
 test("when a link's seed no longer fires, the page finds one that does", async (t) => {
-  const page = await open(t);
+  // Many seeds fire this bug, so the search is short.
+  const page = await open(t, { hash: "#example=JDK-8262831" });
   const link = unpack(await address(page));
   const withSeed = (seed) => {
-    const flags = [...link.reproducer.flags, `-XX:StressSeed=${seed}`];
+    const flags = [...link.reproducer.flags, "-XX:+StressIGVN", `-XX:StressSeed=${seed}`];
     return site.url + pack(JSON.stringify({ ...link, model: "0.0.1", reproducer: { ...link.reproducer, flags } }));
   };
-  await page.goto([1, 2, 3, 4, 5, 6].map(withSeed).find((url) => tidepool("run", url).status === 0));
+  const urls = Array.from({ length: 30 }, (_, seed) => withSeed(seed + 1));
+  await page.goto(urls.find((url) => tidepool("run", url).status === 0));
   await page.getByText(/Seed \d+ brings it back/).waitFor();
   await settled(page);
-  assert.match(await verdict(page), /Base pointers must match/);
+  assert.match(await verdict(page), /should be addp but is Phi/);
 });
 
 test("opening an example keeps an edit in the history and among recent work", async (t) => {

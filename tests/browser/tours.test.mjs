@@ -2,11 +2,13 @@
 
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 import {
   address,
   open,
   press,
+  root,
   save,
   scratch,
   setSource,
@@ -50,7 +52,7 @@ test("the first example's tour leads from the assert to the fixed run, and back"
 
 test("a user's tour travels in its link, across the fix, and presents with arrow keys", async (t) => {
   const page = await open(t);
-  await setSource(page, `${tidepool("export", "--example", "JDK-8351889", "--jtreg", "-").stdout}\n// mine`);
+  await setSource(page, `${readFileSync(join(root, "www/gallery/JDK-8351889.java"))}// mine`);
   await press(page, "Go to the cause");
   const cause = await step(page);
   await pin(page, "The cause", "Look at **this** Phi.");

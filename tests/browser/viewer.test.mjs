@@ -131,7 +131,7 @@ test("source and nodes highlight each other, and an input can be rewired", async
   await setSource(page, "static int test(int x, int y) {\n  int z = x * y;\n  return z ^ x;\n}");
   await page.locator(".cm-line", { hasText: "x * y" }).click();
   const [product, xor] = [await numberOf(page, "MulI"), await numberOf(page, "XorI")];
-  await page.locator(".node.from-source").waitFor();
+  await page.locator(".node.from-source").first().waitFor();
   assert.ok((await classes(node(page, product))).includes("from-source"));
   assert.ok(!(await classes(node(page, xor))).includes("from-source"));
 

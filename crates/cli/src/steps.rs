@@ -74,8 +74,7 @@ fn advance(trace: &Trace, state: &mut State, step: StepId) -> Vec<String> {
 }
 
 fn name(trace: &Trace, state: &State, node: NodeId) -> String {
-    let face = state.node(node).face;
-    format!("{} {}", face.number, trace.kind(face.kind).name)
+    trace.name_of(state.node(node).face)
 }
 
 fn dump(trace: &Trace, state: &State, node: NodeId) -> String {

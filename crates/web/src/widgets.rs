@@ -31,6 +31,21 @@ pub fn markdown(text: &str) -> Html {
     html! { <div class="prose">{ Html::from_html_unchecked(glue::markdown(text).into()) }</div> }
 }
 
+/// Plain text in which a pair of backticks sets code.
+pub fn with_code(text: &str) -> Html {
+    if !text.matches('`').count().is_multiple_of(2) {
+        return text.into();
+    }
+    let part = |(at, part): (usize, &str)| {
+        if at % 2 == 1 {
+            html! { <code>{ part }</code> }
+        } else {
+            part.into()
+        }
+    };
+    text.split('`').enumerate().map(part).collect()
+}
+
 /// The text of the input, text area or list that an event came from.
 pub fn value_of(event: &Event) -> String {
     let value = event.target().and_then(|field| js_sys::Reflect::get(&field, &"value".into()).ok());

@@ -20,7 +20,6 @@ fn stillness(trace: &Trace, scope: Scope) -> (u32, u32) {
         for (shape, now) in diagram.shapes.iter().zip(&layout.spots).filter(|(shape, _)| is_igvn && !shape.touched) {
             if let Some(then) = before.spot(shape.key) {
                 untouched += 1;
-
                 still += u32::from((then.row, then.left) == (now.row, now.left));
             }
         }

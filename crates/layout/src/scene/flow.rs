@@ -29,7 +29,7 @@ pub fn flow(sea: &Sea, edges: &[FlowEdge]) -> Scene {
         ports.push((port, scene.cards[to].inputs.len()));
         scene.cards[to].inputs.push(Port { category: Some(category), ..Port::default() });
         let (net, spine) = (2 * edge.from.0 + u32::from(edge.exceptional), to == from + 1 && !edge.exceptional);
-        let link = Link { from, to, net, spine, ..Link::default() };
+        let link = Link { from, to, net, spine, back: to <= from, ..Link::default() };
         scene.wires.push(Wire { link, source: edge.from, user: edge.to, slot: None, category, change });
     }
     scene.cards.iter_mut().for_each(Card::fit);

@@ -126,7 +126,9 @@ impl Kind {
 impl Trace {
     /// A node's name for people, such as `344 AddP`.
     pub fn name_of(&self, face: Face) -> String {
-        format!("{} {}", face.number, self.kind(face.kind).name)
+        let (number, kind) = (face.number, &self.kind(face.kind).name);
+        // A trace of trees names its nodes as its log does.
+        if self.sheets.is_empty() { format!("{number} {kind}") } else { format!("n{number}n {kind}") }
     }
 }
 

@@ -10,7 +10,7 @@ pub enum Hit {
     Phase(usize),
 }
 
-/// Every word must match. A number names a node; other words are looked for in kinds, labels, rules, reasons and phase
+/// Every word must match. A number, or `n12n`, names a node; other words are looked for in kinds, labels, rules, reasons and phase
 /// names. `kind=`, `type=`, `rule=` and `line=` narrow a word to one property. Nodes come first.
 pub fn search(trace: &Trace, query: &str) -> Vec<Hit> {
     let terms: Vec<Term> = query.split_whitespace().map(|word| Term::new(trace, &word.to_lowercase())).collect();
@@ -57,7 +57,8 @@ impl Term {
     fn new(trace: &Trace, term: &str) -> Term {
         let known = |(key, _): &(&str, &str)| ["kind", "type", "rule", "line"].contains(key);
         let (key, word) = term.split_once('=').filter(known).unwrap_or(("", term));
-        match (key, word.parse()) {
+        let digits = word.strip_prefix('n').and_then(|rest| rest.strip_suffix('n')).unwrap_or(word);
+        match (key, digits.parse()) {
             ("", Ok(number)) => return Term::Number(number),
             ("line", Ok(line)) => return Term::Line(line),
             _ => {}

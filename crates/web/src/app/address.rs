@@ -30,10 +30,7 @@ pub fn listen(scope: &Scope<App>) -> Vec<EventListener> {
     let (arriving, leaving) = (scope.clone(), scope.clone());
     vec![
         EventListener::new(&window(), "hashchange", move |_| send(&arriving, App::follow_address)),
-        // Not a message: Yew may put one off until a later task, and there will be none.
-        EventListener::new(&window(), "pagehide", move |_| {
-            leaving.get_component().into_iter().for_each(|app| app.part())
-        }),
+        EventListener::new(&window(), "pagehide", move |_| send(&leaving, |app| app.part())),
     ]
 }
 

@@ -5,14 +5,14 @@ use yew::prelude::*;
 
 use super::App;
 use crate::icons;
-use crate::widgets::{Select, count, icon_button, value_of};
+use crate::widgets::{Select, count, icon_button, value_of, with_code};
 
 const FLAG_ROWS: usize = 4;
 
 impl App {
     pub(super) fn settings(&self) -> Html {
         let reproducer = &self.work.reproducer;
-        let notices = self.outcome.iter().flat_map(|outcome| &outcome.notices);
+        let notices = self.outcome.as_ref().map_or(&[][..], |outcome| &outcome.notices);
         let on_flags = self.on(|app, event: InputEvent| {
             let text = value_of(&event);
             app.change(|reproducer| reproducer.flags = split_flags(&text));
@@ -21,31 +21,30 @@ impl App {
         });
         let example_flags = if reproducer.vm == Vm::C2 { "-XX:-UseLoopPredicate -Xcomp" } else { "-Xcomp" };
         html! {
-            <>
-                <div class="form">
-                    <label for="vm">{ "Compiler" }</label>
-                    <Select id="vm" options={Vm::ALL.map(|vm| vm.name().to_owned()).to_vec()}
-                        chosen={Vm::ALL.iter().position(|&vm| vm == reproducer.vm).unwrap_or_default()}
-                        on_choose={self.on(|app, index: usize| app.choose_vm(Vm::ALL[index]))} />
-                    { self.method_choice() }
-                    { self.run_choice() }
-                    <label for="flags">{ "Flags" }</label>
-                    <textarea id="flags" class="field code" rows={self.work.flags_text.split('\n').count().min(FLAG_ROWS).to_string()} spellcheck="false" autocapitalize="off"
-                        placeholder={format!("such as {example_flags}")} value={self.work.flags_text.clone()} oninput={on_flags} />
-                    <span>{ "Bugs" }</span>
-                    <div class="stack">
-                        { for BUGS.iter().filter(|bug| bug.vm == reproducer.vm || reproducer.has_bug(bug.id)).map(|bug| self.bug_switch(bug)) }
-                    </div>
-                    if reproducer.vm == Vm::C2 {
-                        <span>{ "Seeds" }</span>
-                        { self.sweep_controls() }
-                    }
-                    { self.edit_list() }
-                </div>
-                for notice in notices {
-                    <p class="notice">{ &notice.message }</p>
+            <div class="form">
+                <label for="vm">{ "Compiler" }</label>
+                <Select id="vm" options={Vm::ALL.map(|vm| vm.name().to_owned()).to_vec()}
+                    chosen={Vm::ALL.iter().position(|&vm| vm == reproducer.vm).unwrap_or_default()}
+                    on_choose={self.on(|app, index: usize| app.choose_vm(Vm::ALL[index]))} />
+                { self.method_choice() }
+                { self.run_choice() }
+                <label for="flags">{ "Flags" }</label>
+                <textarea id="flags" class="field code" rows={self.work.flags_text.split('\n').count().min(FLAG_ROWS).to_string()} spellcheck="false" autocapitalize="off"
+                    placeholder={format!("such as {example_flags}")} value={self.work.flags_text.clone()} oninput={on_flags} />
+                if !notices.is_empty() {
+                    <span />
+                    <div class="stack">for notice in notices { <p class="notice">{ with_code(&notice.message) }</p> }</div>
                 }
-            </>
+                <span>{ "Bugs" }</span>
+                <div class="stack">
+                    { for BUGS.iter().filter(|bug| bug.vm == reproducer.vm || reproducer.has_bug(bug.id)).map(|bug| self.bug_switch(bug)) }
+                </div>
+                if reproducer.vm == Vm::C2 {
+                    <span>{ "Seeds" }</span>
+                    { self.sweep_controls() }
+                }
+                { self.edit_list() }
+            </div>
         }
     }
 

@@ -8,7 +8,7 @@ use super::App;
 use super::frame::Sheet;
 use super::running::Status;
 use crate::icons::{self, Icon};
-use crate::widgets::{button, count};
+use crate::widgets::{button, count, with_code};
 
 const ERRORS_LISTED: usize = 20;
 
@@ -182,8 +182,8 @@ impl App {
                     </button>
                     { ": " }
                 }
-                { &diagnostic.message }
-                if let Some(help) = &diagnostic.help { <span class="hint">{ format!(" ({help})") }</span> }
+                { with_code(&diagnostic.message) }
+                if let Some(help) = &diagnostic.help { <span class="hint">{ with_code(&format!(" ({help})")) }</span> }
             </li>
         }
     }

@@ -4,6 +4,7 @@ use tidepool_trace::query::Graph;
 use tidepool_trace::{Colour, Filters, Mode, NodeId, Scope, StepId, ViewState};
 use wasm_bindgen::JsCast;
 
+use super::bars::modes;
 use super::canvas::Target;
 use super::panels::{Panel, QueryField};
 use super::{Props, Rewire, Viewer};
@@ -41,6 +42,8 @@ pub enum Action {
     ToggleDiff,
     ToggleCompare,
     SetMode(Mode),
+    NextMode,
+    ToggleMaximized,
     SetScope(Scope),
     NextScope,
     SetFilters(Filters),
@@ -101,7 +104,14 @@ impl Viewer {
                 self.awaits_other = view.compare;
             }
             Action::ToggleCompare => self.remark = "Switch a bug on to compare it with its fix.".to_owned(),
-            Action::SetMode(mode) => view.mode = mode,
+            Action::SetMode(mode) if modes(props).iter().any(|it| it.0 == mode) => view.mode = mode,
+            Action::SetMode(_) => self.remark = "This run has no such view. Press V for the next one.".to_owned(),
+            Action::NextMode => {
+                let modes = modes(props);
+                let next = modes.iter().position(|it| it.0 == view.mode).map_or(0, |at| (at + 1) % modes.len());
+                view.mode = modes[next].0.clone();
+            }
+            Action::ToggleMaximized => self.maximized ^= true,
             Action::SetScope(scope) => view.scope = scope,
             Action::NextScope => {
                 view.scope = match view.scope {

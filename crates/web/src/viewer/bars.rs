@@ -12,6 +12,7 @@ use crate::widgets::{Select, button, grouped, icon_button, value_of};
 const FILTER: Icon = Icon("M4 5h16l-6 7.5V19l-4-2v-4.5z");
 const SIDE_BY_SIDE: Icon = Icon("M3 5h18v14H3zM12 5v14");
 const DIFF: Icon = Icon("M12 4v9M7.5 8.5h9M7.5 18h9");
+const WIDEN: Icon = Icon("M3 5v14M21 12H8M12 8l-4 4 4 4");
 const FIRST: Icon = Icon("M6 5v14M18 5l-7 7 7 7");
 const LAST: Icon = Icon("M18 5v14M6 5l7 7-7 7");
 
@@ -61,6 +62,7 @@ impl Viewer {
                     if props.can_compare || view.compare {
                         { self.icon_toggle(SIDE_BY_SIDE, "Bug and fix side by side", view.compare, Action::ToggleCompare) }
                     }
+                    <span class="maximize">{ self.icon_toggle(WIDEN, "Hide the source", self.maximized, Action::ToggleMaximized) }</span>
                     if !(is_sea && matches!(view.mode, Mode::Special(_))) {
                         { menu("save-view", icons::DOWNLOAD, "Save this view", false, self.save_menu()) }
                     }
@@ -129,8 +131,7 @@ impl Viewer {
             |icon, label, possible: bool, action| icon_button(icon, label, possible.then(|| self.act(action)));
         let place = |step: StepId| format!("left:{}%", u64::from(step.0) * 1000 / u64::from(last.0.max(1)) / 10);
         let cause = self.reel.run.finding.as_ref().and_then(|finding| finding.cause);
-        let pins =
-            [(cause, "cause"), (self.reel.view.since, "since"), (self.other.as_ref().and(self.parting), "parting")];
+        let pins = [(cause, "cause"), (self.reel.view.since, "since"), (self.other.as_ref().and(self.parting), "fork")];
         let oninput = self.link.callback(|event: InputEvent| Action::Go(StepId(value_of(&event).parse().unwrap_or(0))));
         let diffing = self.reel.view.since.is_some();
         html! {
@@ -160,7 +161,7 @@ impl Viewer {
     }
 }
 
-fn modes(props: &Props) -> Vec<(Mode, &str)> {
+pub fn modes(props: &Props) -> Vec<(Mode, &str)> {
     if !props.run.trace.sheets.is_empty() {
         return super::sheets::modes(&props.run.trace);
     }

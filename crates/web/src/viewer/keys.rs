@@ -29,6 +29,8 @@ pub const SHORTCUTS: &[(&str, &str)] = &[
     ("Esc", "Select nothing"),
     ("W", "Near the step, extracted, or the whole graph"),
     ("G B T D L", "Graph, blocks, text, dominators, loops"),
+    ("V", "The next view"),
+    ("Z", "Hide or show the source"),
     ("/ P N Q", "Search, paths, node inspector, worklist"),
     ("+ − F", "Zoom in, out, to fit"),
     ("Shift+arrows", "Pan"),
@@ -39,8 +41,7 @@ pub fn listen(link: &html::Scope<Viewer>) -> Vec<EventListener> {
     let link = link.clone();
     let keys = on_plain_key(move |event| {
         // A viewer without its toolbar leaves the keys to the page.
-        let is_bare = glue::document().query_selector(".viewer.bare").is_ok_and(|found| found.is_some());
-        action_of(event).filter(|_| !is_bare).map(|action| link.send_message(action)).is_some()
+        action_of(event).filter(|_| !matches(".viewer.bare")).map(|action| link.send_message(action)).is_some()
     });
     vec![keys]
 }
@@ -65,6 +66,10 @@ pub fn on_plain_key(handle: impl Fn(&KeyboardEvent) -> bool + 'static) -> EventL
         EventListenerOptions::enable_prevent_default(),
         listener,
     )
+}
+
+fn matches(selector: &str) -> bool {
+    glue::document().query_selector(selector).is_ok_and(|found| found.is_some())
 }
 
 fn within(event: &KeyboardEvent, selector: &str) -> bool {
@@ -99,8 +104,12 @@ fn action_of(event: &KeyboardEvent) -> Option<Action> {
         "o" => Action::Expand(false, true),
         "h" => Action::Hide,
         "u" => Action::Reset,
+        // An open menu closes on Escape only if nothing else has taken the key.
+        "escape" if matches(":popover-open") => return None,
         "escape" => Action::Escape,
         "w" => Action::NextScope,
+        "v" => Action::NextMode,
+        "z" => Action::ToggleMaximized,
         "g" => Action::SetMode(Mode::Graph),
         "b" => Action::SetMode(Mode::Blocks),
         "t" => Action::SetMode(Mode::Text),

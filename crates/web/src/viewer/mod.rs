@@ -90,6 +90,8 @@ pub struct Viewer {
     /// Whether to go to the parting step as soon as the other run arrives.
     awaits_other: bool,
     stride: Stride,
+    /// Whether the source gives its room to the picture.
+    maximized: bool,
     panel: Panel,
     query: Query,
     /// Phases whose steps are listed although they don't hold the current step, or are not although they do.
@@ -121,6 +123,7 @@ impl Component for Viewer {
             parting: None,
             awaits_other: false,
             stride: Stride::Rewrite,
+            maximized: false,
             panel: Panel::Inspector,
             query: Query::default(),
             toggled: BTreeSet::new(),
@@ -162,7 +165,7 @@ impl Component for Viewer {
             return stage::vacancy("Nothing was recorded", "The compiler stopped before it built a graph.", None);
         }
         html! {
-            <div class={classes!("viewer", props.bare.then_some("bare"))} data-step={self.reel.step.0.to_string()}>
+            <div class={classes!("viewer", props.bare.then_some("bare"), self.maximized.then_some("maximized"))} data-step={self.reel.step.0.to_string()}>
                 <div class="viewer-frame">
                     <div class="viewer-main">
                         { (!props.bare).then(|| self.toolbar(props)) }

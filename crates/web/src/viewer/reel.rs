@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use tidepool_layout::{Easel, Marks, Moment, Picture, wind};
 use tidepool_trace::query::{Diff, History};
-use tidepool_trace::{Content, Mode, NodeId, Position, Sheet, StepId, Trace, ViewState};
+use tidepool_trace::{Content, Event, Mode, NodeId, Position, Sheet, StepId, Trace, ViewState};
 
 use super::{Run, SourceSpot};
 
@@ -16,6 +16,7 @@ type Values = Rc<Vec<(NodeId, String)>>;
 pub struct Tape {
     pub trace: Rc<Trace>,
     pub history: History,
+    pub has_worklist: bool,
     diff: RefCell<Diff>,
 }
 
@@ -55,7 +56,8 @@ pub struct Reel {
 impl Reel {
     pub fn new(run: &Run) -> Reel {
         let trace = run.trace.clone();
-        let tape = Tape { history: History::new(&trace), diff: RefCell::new(Diff::new(&trace)), trace };
+        let has_worklist = trace.events.iter().any(|event| matches!(event, Event::Enqueue { .. }));
+        let tape = Tape { history: History::new(&trace), has_worklist, diff: RefCell::new(Diff::new(&trace)), trace };
         let (view, step, marks, picture, scene, easel, inputs) = Default::default();
         Reel { run: run.clone(), tape: Rc::new(tape), view, step, marks, picture, scene, easel, inputs }
     }

@@ -9,7 +9,7 @@ use super::action::Action;
 use super::canvas::{Canvas, Gesture};
 use super::reel::Reel;
 use super::{Props, Viewer};
-use crate::widgets::{button, count, grouped};
+use crate::widgets::{button, count, grouped, with_code};
 
 /// Stands where a view has nothing to show, and says what to do about it.
 pub fn vacancy(title: &'static str, advice: &'static str, way_out: Option<Html>) -> Html {
@@ -178,7 +178,7 @@ impl Viewer {
                     <code class="grow" title={aside.clone()}>{ aside }</code>
                     { for [(Change::Added, "+"), (Change::Changed, "~"), (Change::Removed, "×")].into_iter().filter_map(tally) }
                 </div>
-                <p title={story.clone()}>if !plot.is_empty() { <code>{ plot }</code>{ " " } }{ story }</p>
+                <p title={story.clone()}>if !plot.is_empty() { <code class="plot">{ plot }</code>{ " " } }{ with_code(&story) }</p>
             </header>
         }
     }

@@ -9,7 +9,7 @@ use super::Links;
 use crate::icons;
 use crate::viewer::action::Action;
 use crate::viewer::{Props, Viewer};
-use crate::widgets::{button, count, icon_button, value_of};
+use crate::widgets::{button, count, icon_button, value_of, with_code};
 
 /// Longer lists end in a button that shows the rest.
 const ABRIDGED: usize = 40;
@@ -64,20 +64,24 @@ impl Viewer {
         let blamed = self
             .reel
             .with_moment(|moment| moment.blamed().iter().copied().filter(|&it| diff.latest(it).is_some()).collect());
+        let advice = match self.reel.sheet() {
+            Some(_) => "Click a line of the trees or of the instructions to inspect its node.",
+            None => "Click a node to inspect it, or an edge to go to the step that set it.",
+        };
         html! {
             <>
                 if self.reel.view.since.is_none() && !self.reel.with_moment(|moment| moment.is_at_rest()) {
                     <h3>{ &rule.name }</h3>
                     if !rule.imitates.is_empty() { <p class="hint">{ "Imitates " }<code>{ &rule.imitates }</code></p> }
-                    <p>{ &rule.about }</p>
+                    <p>{ with_code(&rule.about) }</p>
                     <dl>
-                        { (!reason.is_empty()).then(|| fact("Here", reason)) }
+                        { (!reason.is_empty()).then(|| fact("Here", with_code(reason))) }
                         { step.position.map(|it| fact("Source", format!("line {}, bci {}", it.line, it.bci))) }
                     </dl>
                 }
                 { group("in the finding", blamed) }
                 { for [Change::Added, Change::Changed, Change::Removed].into_iter().filter_map(changed) }
-                <p class="hint">{ "Click a node to inspect it, or an edge to go to the step that set it." }</p>
+                <p class="hint">{ advice }</p>
             </>
         }
     }
@@ -104,7 +108,7 @@ impl Viewer {
             <>
                 <h3>{ trace.name_of(face) }{ " " }<small>{ trace.text(face.label) }</small></h3>
                 { absence }
-                <p>{ &trace.kind(face.kind).about }</p>
+                <p>{ with_code(&trace.kind(face.kind).about) }</p>
                 <dl>
                     { self.reel.marks.values.get(&node).and_then(|value| code("Value", value)) }
                     { code("Type", trace.text(face.ty)) }

@@ -36,9 +36,12 @@ impl Viewer {
             Panel::Paths => self.paths(),
         };
         let tab = |(panel, label)| self.toggle(label, self.panel == panel, Action::Open(panel));
+        let applies = |&(panel, _): &(Panel, &str)| {
+            panel != Panel::Worklist || panel == self.panel || self.reel.tape.has_worklist
+        };
         html! {
             <div class="viewer-panels">
-                <div class="tab-row" role="group" aria-label="Panel">{ for PANELS.into_iter().map(tab) }</div>
+                <div class="tab-row" role="group" aria-label="Panel">{ for PANELS.into_iter().filter(applies).map(tab) }</div>
                 { body }
             </div>
         }

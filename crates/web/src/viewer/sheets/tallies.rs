@@ -67,8 +67,7 @@ fn cell(trace: &Trace, cell: &Cell) -> Html {
     html! {
         <li class={classes!(state, cell.touched.then_some("touched"))}>
             if !trace.text(cell.name).is_empty() { <code>{ trace.text(cell.name) }</code> }
-            <span class="grow">{ trace.text(cell.note) }</span>
-            if !mark.is_empty() { <strong>{ mark }</strong> }
+            <span class="note">{ trace.text(cell.note) }if !mark.is_empty() { { ", " }<strong>{ mark }</strong> }</span>
         </li>
     }
 }

@@ -105,7 +105,7 @@ fn the_first_bug_hides_the_second() {
 
 #[test]
 fn a_method_past_the_limit_is_refused_with_its_line() {
-    let outcome = run(&"if (n > 0) n--;\n".repeat(2600), &[]);
+    let outcome = run(&("if (n > 0) n--;\n".repeat(2600) + "return t;"), &[]);
     assert_eq!(
         headline(&outcome),
         "refused: T::test needs more than the limit of 5000 blocks in OpenJ9's IL, at line 2504"

@@ -10,7 +10,7 @@ const FEW: usize = 6;
 const SMALL: usize = 40;
 /// In pixels of link length: what a link costs that runs upwards for want of a row, and what moving a shape does.
 const UPHILL: i64 = 4000;
-const MOVE: i64 = 1200;
+const MOVE: i64 = 2100;
 
 /// Tries a few ways to fit the diagram in, a fresh layout among them where that could win, and takes the cheapest.
 pub fn update(previous: &Layout, diagram: &Diagram) -> Layout {

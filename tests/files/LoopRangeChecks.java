@@ -33,6 +33,6 @@ class LoopRangeChecks {
 }
 
 //= LoopRangeChecks::test: compiled, nothing fired
-//= rules: pre-main-post eliminate-range-checks unroll eliminate-range-checks
+//= rules: pre-main-post eliminate-range-checks unroll
 //= exec: -2062922
 //= exec: Index -30 out of bounds for length 70

@@ -13,6 +13,8 @@ pub type Compile<'a> = &'a dyn Fn(Observer);
 /// Parses the method again, with no rewrite after the given step.
 pub type Parse<'a, 'p> = &'a dyn Fn(StepId) -> Option<Ir<'p>>;
 
+/// How the title of the finding starts.
+pub const WRONG_RESULT: &str = "wrong result";
 /// How many steps one compilation tries.
 const PROBES: u32 = 24;
 /// The rule of the last step of parsing, before which there is nothing to run.
@@ -47,7 +49,7 @@ pub fn wrong_result(
     Some(Finding {
         kind: FindingKind::WrongResult,
         condition: "compiled == interpreted".to_owned(),
-        title: format!("wrong result after {rule}"),
+        title: format!("{WRONG_RESULT} after {rule}"),
         message,
         report,
         nodes: last.node.into_iter().chain(first.node.filter(|_| first.node != last.node)).map(NodeId).collect(),

@@ -5,7 +5,7 @@ use tidepool_trace::{Finding, StepId, Trace};
 
 use crate::ir::{Graph, Ir, Label, NONE, Observer};
 use crate::loops::{self, Mode};
-use crate::{Options, Res, Stop, escape, parse, verify};
+use crate::{Options, Res, Schedule, Stop, escape, parse, verify};
 
 const FORGET_PROFILE: Label = Label::new(
     "remove-speculative-types",
@@ -34,6 +34,8 @@ pub struct Compilation<'a> {
     /// The graph as the compilation left it.
     pub graph: Ir<'a>,
     pub steps: u32,
+    /// Empty unless `Options::schedule` was given.
+    pub schedule: Schedule,
 }
 
 pub fn compile<'a>(
@@ -96,7 +98,8 @@ fn run<'a>(g: Graph, program: &'a Program) -> Compilation<'a> {
     if let Some((trace, finding)) = trace.as_ref().zip(finding.as_mut()) {
         finding.cause = finding.cause.or_else(|| verify::cause(trace, finding));
     }
-    Compilation { trace, finding, bailout, bad_edit, log, graph: g.into_ir().rebind(program), steps }
+    let schedule = std::mem::take(&mut g.gvn.schedule);
+    Compilation { trace, finding, bailout, bad_edit, log, graph: g.into_ir().rebind(program), steps, schedule }
 }
 
 struct Driver<'a> {

@@ -13,7 +13,8 @@ pub mod types;
 pub mod verify;
 
 pub use compile::{Compilation, compile, compile_observed, parse_rewriting_until};
-pub use options::{Bug, Edit, FlagError, Flags, Options};
+pub use gvn::{Round, Schedule, Visit};
+pub use options::{Bug, Edit, FlagError, Flags, Options, Pick};
 pub use stop::{Res, Stop, crash_header};
 
 /// The VM and configuration that the model follows.

@@ -1,6 +1,10 @@
 //! What a compilation is asked to do: flags, bugs switched on, and edits to the graph.
 
+use std::sync::Arc;
+
 use tidepool_bytecode::MethodId;
+
+use crate::Schedule;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -10,6 +14,10 @@ pub struct Options {
     pub record: bool,
     /// In the order of their steps.
     pub edits: Vec<Edit>,
+    /// In the order of their steps.
+    pub picks: Vec<Pick>,
+    /// The order for IGVN to follow as far as it can, which may be empty. With one, the compilation notes its own.
+    pub schedule: Option<Arc<Schedule>>,
     /// From `-XX:CompileCommand=inline`.
     pub force_inline: Vec<MethodId>,
     /// From `-XX:CompileCommand=dontinline` and `exclude`, and what `compileonly` leaves out.
@@ -23,6 +31,13 @@ pub struct Edit {
     pub node: u32,
     pub slot: u32,
     pub input: u32,
+}
+
+/// After step `after_step`, IGVN takes the node numbered `node` next, if that is on the worklist.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Pick {
+    pub after_step: u32,
+    pub node: u32,
 }
 
 macro_rules! bugs {

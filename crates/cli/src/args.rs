@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
-use tidepool_engine::{GraphEdit, StepAnchor, Vm};
+use tidepool_engine::{GraphEdit, RESEED_LIMIT, StepAnchor, Vm, WorklistPick};
 
 const AFTER_HELP: &str = "\
 JVM flags go anywhere, as the JVM spells them: -XX:-UseLoopPredicate, -XX:StressSeed=7, -Xcomp.
@@ -51,17 +51,32 @@ pub enum Command {
         /// The seeds to try, both ends included
         #[arg(long, value_name = "A..B", value_parser = seeds)]
         seeds: RangeInclusive<u32>,
-        /// How many threads to use [default: one for each core]
-        #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
-        jobs: Option<u16>,
+        #[command(flatten)]
+        threads: ThreadArgs,
+        /// Then change one flag at a time, and say which the commonest finding needs
+        #[arg(long)]
+        which_flags: bool,
     },
-    /// Print a smaller program with the same finding
+    /// Find the worklist choices that make one stress seed fire where another passes
+    Race {
+        #[command(flatten)]
+        input: InputArgs,
+        /// The seed that fires [default: the input's own, else the first]
+        #[arg(long, value_name = "SEED")]
+        fires: Option<u32>,
+        /// The seed that passes [default: the first]
+        #[arg(long, value_name = "SEED")]
+        passes: Option<u32>,
+    },
+    /// Print a smaller program with the same finding; Ctrl-C prints the best so far
     Reduce {
         #[command(flatten)]
         input: InputArgs,
-        /// Let the stress seed change: try this many seeds on each smaller program
-        #[arg(long, value_name = "N", default_value_t = 0, hide_default_value = true)]
+        /// How many stress seeds a smaller program may try; 0 keeps the seed
+        #[arg(long, value_name = "N", default_value_t = RESEED_LIMIT)]
         reseed: u32,
+        #[command(flatten)]
+        threads: ThreadArgs,
     },
     /// Print a link
     Link {
@@ -122,6 +137,16 @@ pub struct InputArgs {
     /// After a step, rewire one input of a node, such as 120:57[1]=33
     #[arg(long, value_name = "STEP:NODE[SLOT]=INPUT")]
     pub edit: Vec<GraphEdit>,
+    /// After a step, take this node from the worklist next, such as 412:114
+    #[arg(long, value_name = "STEP:NODE")]
+    pub pick: Vec<WorklistPick>,
+}
+
+#[derive(Args)]
+pub struct ThreadArgs {
+    /// How many threads to use [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    pub jobs: Option<u16>,
 }
 
 #[derive(Args)]

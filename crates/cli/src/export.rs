@@ -50,6 +50,7 @@ pub fn files(mut input: Input, args: ExportArgs, console: &mut Console) -> Statu
     }
     if let Some((path, test)) = args.jtreg.as_ref().zip(test) {
         write(path, console, |out| out.write_all(test.text.as_bytes()))?;
+        test.notes.iter().for_each(|note| console.note(note));
         if !path.ends_with(&test.file_name) {
             console.note(format_args!("jtreg needs the file to be named {}", test.file_name));
         }

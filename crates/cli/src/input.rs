@@ -102,6 +102,7 @@ fn apply(args: InputArgs, flags: Vec<String>, reproducer: &mut Reproducer) -> Re
     reproducer.run = args.run.map_or(reproducer.run, |run| run - 1);
     reproducer.flags.extend(flags);
     reproducer.edits.extend(args.edit);
+    reproducer.picks.extend(args.pick);
     Ok(())
 }
 

@@ -6,6 +6,8 @@ mod console;
 mod export;
 mod input;
 mod lists;
+mod patience;
+mod race;
 mod reduce;
 mod run;
 mod steps;
@@ -29,8 +31,13 @@ fn dispatch(command: Command, flags: Vec<String>, console: &mut Console) -> Stat
     match command {
         Command::Run { input, trace, graph } => run::run(load(input, console)?, trace, &graph, console),
         Command::Exec { input, compiled } => run::exec(load(input, console)?, compiled, console),
-        Command::Sweep { input, seeds, jobs } => sweep::command(load(input, console)?, seeds, jobs, console),
-        Command::Reduce { input, reseed } => reduce::command(load(input, console)?, reseed, console),
+        Command::Sweep { input, seeds, threads, which_flags } => {
+            sweep::command(load(input, console)?, seeds, threads.jobs, which_flags, console)
+        }
+        Command::Race { input, fires, passes } => race::command(load(input, console)?, fires, passes, console),
+        Command::Reduce { input, reseed, threads } => {
+            reduce::command(load(input, console)?, reseed, threads.jobs, console)
+        }
         Command::Link { input, base } => export::link(load(input, console)?, &base, console),
         Command::Export { input, files } => export::files(load(input, console)?, files, console),
         Command::Check { dumps } => check::command(&dumps, console),

@@ -1,44 +1,50 @@
 //! `reduce`.
 
 use serde_json::json;
-use tidepool_engine::{Diagnostic, Reproducer, Seen, Session, SweepRequest, reduce};
+use tidepool_engine::{ReduceNext, Reduction, join_flags};
 
 use crate::console::{Console, Status};
 use crate::input::Input;
+use crate::patience::{self, progress};
 use crate::sweep;
 
-pub fn command(mut input: Input, reseed: u32, console: &mut Console) -> Status {
-    let outcome = input.outcome(console)?;
-    let Some(finding) = outcome.finding() else {
-        let help = "switch a bug on with --bug, or find a seed that fires with `tidepool sweep`";
-        return Err(Diagnostic::new("nothing fires, so there is nothing to keep").with_help(help).into());
-    };
-    let wanted = Seen::of(Some(finding));
-    let original = input.reproducer();
-    let mut best = original.clone();
-    reduce(&original.source, |source| {
-        let candidate = Reproducer { source: source.to_owned(), ..best.clone() };
-        firing(&mut input.session, candidate, &wanted, reseed).map(|firing| best = firing).is_some()
-    });
-    console.raw(&best.source);
-    console.value(|| json!({ "source": best.source, "flags": best.flags, "finding": finding.title }));
-    let (before, after) = (original.source.len(), best.source.len());
-    console.note(format_args!("Reduced from {before} to {after} bytes. It still ends in {wanted}."));
-    if let Some(seed) = best.seed().filter(|_| best.flags != original.flags) {
-        console.note(format_args!("It needs -XX:+StressIGVN -XX:StressSeed={seed}"));
+pub fn command(mut input: Input, reseed: u32, jobs: Option<u16>, console: &mut Console) -> Status {
+    patience::catch_interrupt()?;
+    let given = sweep::firing(&mut input, jobs, console)?;
+    let mut reduction = Reduction::start(&given, reseed)?;
+    while !patience::is_interrupted() {
+        match reduction.advance() {
+            ReduceNext::Continue => {}
+            ReduceNext::Search(smaller, search) => {
+                let found = sweep::in_parallel(&input.session.sweep_job(&smaller)?, &search, jobs, |_| {})?;
+                reduction.found(found.first_seed());
+            }
+            ReduceNext::Done => break,
+        }
+        progress(format_args!("{} cuts tried, {} lines left", reduction.tried(), reduction.lines_left()));
+    }
+    progress("");
+
+    let (file, best) = (reduction.file(), reduction.best().clone());
+    let wanted = reduction.wanted();
+    let bugs = best.bugs.iter().map(|id| ("--bug", id.clone()));
+    let by_hand = best
+        .edits
+        .iter()
+        .map(|it| ("--edit", it.to_string()))
+        .chain(best.picks.iter().map(|it| ("--pick", it.to_string())));
+    let named = bugs.chain(best.method.clone().map(|name| ("--method", name))).chain(by_hand);
+    let options: Vec<String> =
+        named.flat_map(|(option, value)| [option.to_owned(), value]).chain(best.flags.clone()).collect();
+    console.raw(&file);
+    console.value(|| json!({ "source": file, "flags": best.flags, "options": options, "finding": wanted.title() }));
+    if patience::is_interrupted() {
+        console.note("Stopped before the end. This is the best result so far.");
+    }
+    let (before, after) = (given.source.lines().count(), file.lines().count());
+    console.note(format_args!("Reduced from {before} to {after} lines. It still ends in {wanted}."));
+    if !options.is_empty() {
+        console.note(format_args!("Run it with {}", join_flags(&options)));
     }
     Ok(true)
-}
-
-/// The candidate if it ends in the wanted finding, with one of the first `reseed` seeds if need be.
-fn firing(session: &mut Session, candidate: Reproducer, wanted: &Seen, reseed: u32) -> Option<Reproducer> {
-    let finding = session.job(&candidate).ok()?.finding(None).ok()?;
-    if Seen::of(finding.as_ref()) == *wanted {
-        return Some(candidate);
-    } else if reseed == 0 {
-        return None;
-    }
-    let search = SweepRequest { first: 1, last: reseed, wanted: Some(wanted.clone()), stop_at_first: true };
-    let found = sweep::in_parallel(&session.sweep_job(&candidate).ok()?, &search, None, |_| {}).ok()?;
-    Some(candidate.with_seed(found.fired.first()?.seed))
 }

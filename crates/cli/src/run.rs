@@ -52,8 +52,8 @@ fn drift(input: &mut Input, outcome: &Outcome, console: &mut Console) -> Result<
     console.notices(&notices);
     if let Some(search) = drift.search {
         let result = sweep::in_parallel(&input.session.sweep_job(&input.link.reproducer)?, &search, None, |_| {})?;
-        notices.push(notice(match result.fired.first() {
-            Some(fired) => format!("To bring it back, add -XX:+StressIGVN -XX:StressSeed={}", fired.seed),
+        notices.push(notice(match result.first_seed() {
+            Some(seed) => format!("To bring it back, add -XX:+StressIGVN -XX:StressSeed={seed}"),
             None => format!("None of {} stress seeds brings it back.", result.tried),
         }));
         console.notices(&notices[1..]);

@@ -8,7 +8,7 @@ use tidepool_protocol::{
 };
 use tidepool_trace::{Finding, FindingKind};
 
-use crate::backend::{Backend, Subject};
+use crate::backend::{Attempt, Backend, Order, Subject};
 use crate::source::Source;
 use crate::warm_up::{Execution, WarmUp};
 use crate::{listing, target};
@@ -63,13 +63,28 @@ impl Job {
         Ok(self.backend.compile(self.subject(), Some(seed), false)?.bailout)
     }
 
+    /// Whether StressIGVN is on.
+    pub fn is_shuffled(&self) -> bool {
+        matches!(&self.backend, Backend::C2(c2) if c2.is_shuffled())
+    }
+
+    /// Compiles in some order, and does only what it takes to see whether that ends as wanted.
+    pub(crate) fn attempt(&self, order: Order, wanted: &Seen) -> Result<Attempt, Diagnostic> {
+        self.backend.attempt(self.subject(), order, wanted)
+    }
+
     pub fn sweep(&self, request: &SweepRequest) -> Result<SweepResult, Diagnostic> {
         let mut result = SweepResult::default();
         for seed in request.first..=request.last {
             result.tried += 1;
-            let is_wanted = |finding: &Finding| request.wanted.as_ref().is_none_or(|it| *it == Seen::of(Some(finding)));
-            if let Some(finding) = self.finding(Some(seed))?.filter(is_wanted) {
-                result.fired.push(FiredSeed { seed, title: finding.title });
+            let title = match &request.wanted {
+                Some(wanted) => {
+                    self.attempt(Order::seeded(seed), wanted)?.fires.then(|| wanted.title()).flatten().map(Into::into)
+                }
+                None => self.finding(Some(seed))?.map(|finding| finding.title),
+            };
+            if let Some(title) = title {
+                result.fired.push(FiredSeed { seed, title });
                 if request.stop_at_first {
                     break;
                 }
@@ -86,7 +101,7 @@ impl Job {
         self.backend.exec(self.subject(), main, arguments)
     }
 
-    fn subject(&self) -> Subject<'_> {
+    pub(crate) fn subject(&self) -> Subject<'_> {
         let program = self.source.program.as_ref().expect("a job is made only of a program that compiled");
         Subject { program, method: self.warm_up.target, profile: self.warm_up.profile(), warm_up: &self.warm_up }
     }

@@ -4,11 +4,14 @@
 
 mod backend;
 mod dump;
+mod flag_trials;
 mod flags;
 mod job;
 mod jtreg;
 mod listing;
+mod outline;
 mod pattern;
+mod race;
 mod reduce;
 mod session;
 mod source;
@@ -22,8 +25,7 @@ pub use dump::{
     CheckedMethod, check_dump, crash_log, crash_outcome, igv_xml, no_graphs, open_dump, open_dump_at, write_igv,
 };
 pub use job::Job;
-pub use jtreg::JtregTest;
-pub use reduce::reduce;
+pub use reduce::{Reduction, reduce};
 pub use session::Session;
 pub use summary::{describe_step, headline, markdown_summary, model_statement};
 pub use tidepool_protocol::*;

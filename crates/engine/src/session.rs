@@ -9,15 +9,18 @@ use tidepool_protocol::{
 use crate::backend::Backend;
 use crate::flags::JvmFlags;
 use crate::job::Job;
-use crate::jtreg::{self, JtregTest};
+use crate::jtreg::run_header;
 use crate::source::{Source, main_of};
 use crate::target;
+use crate::tokens::{cut, headers, with_plain_line_ends};
 use crate::warm_up::{Execution, Plan, WarmUp};
 
 #[derive(Default)]
 pub struct Session {
     source: Option<Arc<Source>>,
     warm_up: Option<Arc<WarmUp>>,
+    /// A lower limit on the work of a warm-up than the usual one.
+    pub(crate) warm_up_work: Option<u64>,
 }
 
 impl Session {
@@ -61,13 +64,17 @@ impl Session {
         }
     }
 
-    /// The reproducer as a regression test for a real VM. `outcome` is its run.
-    pub fn jtreg(&mut self, reproducer: &Reproducer, outcome: &Outcome) -> Result<JtregTest, Diagnostic> {
-        let source = self.source(&reproducer.source);
-        let run = source.run(reproducer.run)?;
-        let program = source.program.as_ref().map_err(|diagnostics| diagnostics[0].clone())?;
-        let main_class = main_of(program, &run).map(|main| program[program[main].class].java_name());
-        jtreg::test(reproducer, outcome, main_class.as_deref(), &run.args)
+    /// The same run, on the same lines, with the flags of its `@run` line among its own.
+    pub(crate) fn with_header_flags(&mut self, reproducer: &Reproducer) -> Result<Reproducer, Vec<Diagnostic>> {
+        let job = self.job(reproducer)?;
+        let run = job.source.run(reproducer.run).map_err(|diagnostic| vec![diagnostic])?;
+        let (program, plan) = (job.subject().program, &job.warm_up.plan);
+        let text = with_plain_line_ends(&reproducer.source);
+        let mut source = cut(&text, headers(&text));
+        if plan.main != program.main() || !plan.arguments.is_empty() {
+            source += &format!("\n{}\n", run_header(&[], program, plan));
+        }
+        Ok(Reproducer { source, flags: [run.flags, reproducer.flags.clone()].concat(), run: 0, ..reproducer.clone() })
     }
 
     /// [`Session::job`] with StressIGVN on, if the VM has stress seeds.
@@ -95,7 +102,8 @@ impl Session {
         let candidates = target::candidates(program, reproducer.method.as_deref(), &flags, &mut notices)?;
         let plan = Plan { main: main_of(program, &run), arguments: run.args, candidates, xcomp: flags.xcomp };
         let known = self.warm_up.take().filter(|warm_up| warm_up.plan == plan);
-        let warm_up = self.warm_up.insert(known.unwrap_or_else(|| Arc::new(WarmUp::run(program, plan)))).clone();
+        let warm_up = known.unwrap_or_else(|| Arc::new(WarmUp::run(program, plan, self.warm_up_work)));
+        self.warm_up = Some(warm_up.clone());
         notices.extend(warm_up.notice.clone());
         Ok(Job { source, warm_up, backend, notices, vm: reproducer.vm })
     }

@@ -53,7 +53,9 @@ pub fn markdown_summary(reproducer: &Reproducer, outcome: &Outcome, url: &str) -
     };
     let mut text = format!("{}\n\n- From {origin}\n", code_span(&headline(outcome)));
     let edits: Vec<String> = reproducer.edits.iter().map(ToString::to_string).collect();
-    for (label, values) in [("Flags", &reproducer.flags), ("Bugs on", &reproducer.bugs), ("Graph edits", &edits)] {
+    let picks: Vec<String> = reproducer.picks.iter().map(ToString::to_string).collect();
+    let (flags, bugs) = (&reproducer.flags, &reproducer.bugs);
+    for (label, values) in [("Flags", flags), ("Bugs on", bugs), ("Graph edits", &edits), ("Worklist picks", &picks)] {
         if !values.is_empty() {
             _ = writeln!(text, "- {label}: {}", code_span(&join_flags(values)));
         }

@@ -17,6 +17,20 @@ pub(crate) fn is_comment(token: &str) -> bool {
     token.starts_with("//") || token.starts_with("/*")
 }
 
+pub(crate) fn is_header(token: &str) -> bool {
+    token.starts_with("/*") && token.contains("@test")
+}
+
+/// The byte ranges of the comments that make a jtreg header.
+pub(crate) fn headers(source: &str) -> impl Iterator<Item = Range<usize>> {
+    tokens(source).into_iter().filter(|span| is_header(&source[span.clone()]))
+}
+
+/// Without a byte order mark, and with each line ending in LF.
+pub(crate) fn with_plain_line_ends(source: &str) -> String {
+    source.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
+}
+
 pub(crate) fn is_word(c: char) -> bool {
     c.is_alphanumeric() || c == '_' || c == '$'
 }

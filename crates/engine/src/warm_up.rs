@@ -29,10 +29,13 @@ pub(crate) struct WarmUp {
     pub trials: [OnceLock<Vec<Trial>>; 2],
     pub output: String,
     pub notice: Option<Notice>,
+    /// `None` without a `main`.
+    pub end: Option<End>,
+    pub work: u64,
 }
 
 impl WarmUp {
-    pub fn run(program: &Program, plan: Plan) -> WarmUp {
+    pub fn run(program: &Program, plan: Plan, work_limit: Option<u64>) -> WarmUp {
         let notice = |message: String| Notice { kind: NoticeKind::WarmUp, message };
         let Some(main) = plan.main else {
             let target = target::hottest(program, &plan.candidates, None);
@@ -45,14 +48,17 @@ impl WarmUp {
                 trials: Default::default(),
                 output: String::new(),
                 notice,
+                end: None,
+                work: 0,
             };
         };
-        let launch = Launch { main, args: plan.arguments.clone(), limits: Limits::WARM_UP };
+        let work = work_limit.unwrap_or(u64::MAX).min(Limits::WARM_UP.work);
+        let launch = Launch { main, args: plan.arguments.clone(), limits: Limits { work, ..Limits::WARM_UP } };
         let busiest = (plan.candidates.len() > 1).then(|| tidepool_interp::hottest(program, &launch));
         let targets = busiest.filter(|it| plan.candidates.contains(it)).map_or(plan.candidates.clone(), |it| vec![it]);
         let tidepool_interp::WarmUp { run, profile, samples } = tidepool_interp::warm_up(program, &launch, &targets);
-        let (target, early_end) = match run.end {
-            End::Hot(method) => (method, None),
+        let (target, early_end) = match &run.end {
+            &End::Hot(method) => (method, None),
             end => (target::hottest(program, &targets, Some(&profile)), Some(end)),
         };
         let notice = early_end.filter(|_| !plan.xcomp).map(|end| {
@@ -73,6 +79,8 @@ impl WarmUp {
             trials: Default::default(),
             output: run.output.out,
             notice,
+            end: Some(run.end),
+            work: run.work,
         }
     }
 

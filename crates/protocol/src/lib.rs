@@ -5,6 +5,7 @@
 mod anchor;
 mod bugs;
 mod gallery;
+mod hunt;
 mod link;
 mod message;
 mod outcome;
@@ -15,6 +16,7 @@ mod view;
 pub use anchor::*;
 pub use bugs::*;
 pub use gallery::*;
+pub use hunt::*;
 pub use link::*;
 pub use message::*;
 pub use outcome::*;

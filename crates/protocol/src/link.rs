@@ -55,6 +55,10 @@ impl Seen {
             function: finding.function.clone(),
         })
     }
+
+    pub fn title(&self) -> Option<&str> {
+        if let Seen::Finding { title, .. } = self { Some(title) } else { None }
+    }
 }
 
 impl fmt::Display for Seen {

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use tidepool_trace::RuleInfo;
 
-use crate::{EvalRequest, Reproducer, SweepRequest, Vm};
+use crate::{EvalRequest, ReduceRequest, Reproducer, SweepRequest, Vm};
 
 /// Each variant names the type of its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -14,6 +14,14 @@ pub enum Request {
     OpenDump(Vec<u8>, Option<u32>),
     /// `Result<SweepResult, Vec<Diagnostic>>`
     Sweep(Reproducer, SweepRequest),
+    /// `Result<Vec<FlagTrial>, Vec<Diagnostic>>`, given some seeds of the sweep that gave one finding.
+    FlagTrials(Reproducer, SweepRequest, Vec<u32>),
+    /// `Result<Race, Vec<Diagnostic>>`, against this passing seed or else the first.
+    Race(Reproducer, Option<u32>),
+    /// `Result<ReduceProgress, Vec<Diagnostic>>`
+    Reduce(ReduceRequest),
+    /// `Result<JtregTest, Vec<Diagnostic>>`
+    Jtreg(Reproducer),
     /// `Result<Evaluation, String>`
     Evaluate(Reproducer, EvalRequest),
     /// `Reference`

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{NodeAnchor, StepAnchor};
+use crate::{NodeAnchor, StepAnchor, WorklistPick};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -53,6 +53,8 @@ pub struct Reproducer {
     pub run: u32,
     /// In the order in which they happen.
     pub edits: Vec<GraphEdit>,
+    /// In the order in which they happen.
+    pub picks: Vec<WorklistPick>,
 }
 
 /// After a step, one input of one node is rewired, and compilation goes on.
@@ -81,10 +83,16 @@ impl Reproducer {
 
     /// The run that a sweep tries for `seed`: StressIGVN on, with that seed.
     pub fn with_seed(&self, seed: u32) -> Reproducer {
-        let mut seeded = self.clone();
-        seeded.flags.retain(|flag| !flag.starts_with(SEED_FLAG) && flag != STRESS_FLAG && flag != "-XX:-StressIGVN");
+        let mut seeded = self.without_seed();
         seeded.flags.extend([STRESS_FLAG.to_owned(), format!("{SEED_FLAG}{seed}")]);
         seeded
+    }
+
+    /// Without the flags and picks that reorder the worklist.
+    pub fn without_seed(&self) -> Reproducer {
+        let mut plain = Reproducer { picks: Vec::new(), ..self.clone() };
+        plain.flags.retain(|flag| !flag.starts_with(SEED_FLAG) && flag != STRESS_FLAG && flag != "-XX:-StressIGVN");
+        plain
     }
 
     /// The same run with every bug fixed.

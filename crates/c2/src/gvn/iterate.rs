@@ -1,5 +1,6 @@
 //! Iterative GVN: takes nodes from the worklist until it is empty.
 
+use super::schedule::Steering;
 use crate::ir::{Graph, Label, NONE, Node, Op, ROOT, Stage, TOP};
 use crate::{Edit, Res, Stop, verify};
 
@@ -32,10 +33,11 @@ impl Graph<'_> {
             self.because(|_| format!("{count} nodes are queued."));
             self.remark(&SHUFFLE, NONE, NONE);
         }
-        let mut visits = 0;
+        let (mut visits, mut steering) = (0, Steering::start(self));
         loop {
             self.apply_due_edits()?;
-            let Some(node) = self.next_queued() else { break };
+            let Some(node) = self.next_queued(steering.as_mut()) else { break };
+            let steps = self.step_count();
             if self.users(node).is_empty() {
                 self.remove_dead(node);
                 self.step(&UNUSED, node, NONE);
@@ -44,6 +46,7 @@ impl Graph<'_> {
                 self.transform(node);
                 self.gvn.running = false;
             }
+            steering.iter_mut().for_each(|steering| steering.visited(self, node, steps));
             self.check()?;
             visits += 1;
             if visits > 1000 * (self.live_count() + 10) {

@@ -4,12 +4,14 @@ mod ccp;
 mod iterate;
 mod notify;
 mod remove;
+mod schedule;
 mod table;
 mod transform;
 mod worklist;
 
 use rustc_hash::FxHashMap;
 
+pub use self::schedule::{Round, Schedule, Visit};
 use crate::ir::{Label, Node, Op};
 use crate::types::Ty;
 
@@ -22,6 +24,7 @@ pub(crate) const LABELS: &[Label] = &[
     iterate::UNUSED,
     iterate::SHUFFLE,
     iterate::EDIT,
+    worklist::PICK,
     remove::USELESS,
     ccp::ANALYZE,
     ccp::REPLACE,
@@ -46,6 +49,9 @@ pub(crate) struct Gvn {
     after_loop_opts: Vec<Node>,
     /// How many of the user's graph edits are done.
     edits_done: usize,
+    picks_done: usize,
+    /// The visits so far, if `Options::schedule` asks for them.
+    pub schedule: Schedule,
     random: u32,
 }
 
@@ -62,6 +68,8 @@ impl Gvn {
             decision: None,
             after_loop_opts: Vec::new(),
             edits_done: 0,
+            picks_done: 0,
+            schedule: Schedule::default(),
             random: seed,
         }
     }

@@ -2,7 +2,14 @@
 
 use tidepool_trace::Event;
 
-use crate::ir::{Graph, NONE, Node, TOP};
+use super::schedule::Steering;
+use crate::ir::{Graph, Label, NONE, Node, TOP};
+
+pub const PICK: Label = Label::new(
+    "pick-by-hand",
+    "PhaseIterGVN::optimize",
+    "The reproducer says which node is taken from the worklist next.",
+);
 
 #[derive(Default)]
 pub(super) struct Worklist {
@@ -10,6 +17,8 @@ pub(super) struct Worklist {
     /// Each queued node's position.
     positions: Vec<Option<u32>>,
     cursor: usize,
+    /// While this is `Some`, it collects the nodes that join the list.
+    pub arrivals: Option<Vec<Node>>,
 }
 
 impl Worklist {
@@ -24,6 +33,7 @@ impl Worklist {
         if fresh {
             *position = Some(self.nodes.len() as u32);
             self.nodes.push(node);
+            self.arrivals.iter_mut().for_each(|arrivals| arrivals.push(node));
         }
         fresh
     }
@@ -89,10 +99,28 @@ impl Graph<'_> {
         }
     }
 
-    pub(super) fn next_queued(&mut self) -> Option<Node> {
-        let node = self.gvn.worklist.advance()?;
+    /// Takes the node that the user picked, or that a schedule has next, or else the one under the cursor.
+    pub(super) fn next_queued(&mut self, steering: Option<&mut Steering>) -> Option<Node> {
+        if let Some(node) = self.due_pick() {
+            self.dequeue(node);
+            self.because(|g| format!("{} is taken next.", g.title(node)));
+            self.remark(&PICK, node, node);
+            return Some(node);
+        }
+        let node = steering.and_then(|steering| steering.next(self)).or_else(|| self.gvn.worklist.advance())?;
         self.dequeue(node);
         Some(node)
+    }
+
+    fn due_pick(&mut self) -> Option<Node> {
+        let picks = &self.options.picks;
+        while let Some(pick) = picks.get(self.gvn.picks_done).filter(|pick| pick.after_step < self.step_count()) {
+            self.gvn.picks_done += 1;
+            if let Some(node) = self.node_numbered(pick.node).filter(|&node| self.is_queued(node)) {
+                return Some(node);
+            }
+        }
+        None
     }
 
     /// HotSpot's `os::next_random`.

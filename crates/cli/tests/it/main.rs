@@ -145,8 +145,8 @@ fn a_reduced_program_has_the_same_finding() {
     let Reproducer { source, flags, .. } = find_example(FIRST_EXAMPLE).unwrap().reproducer;
     folder.write("Big.java", format!("{source}class Spare {{ int spare() {{ return 1; }} }}"));
     let options = format!("--bug {FIRST_EXAMPLE} {}", flags.join(" "));
-    let reduced = folder.expect(&format!("reduce Big.java {options}"), 1, "Reduced from").out;
-    assert!(!reduced.contains("Spare") && reduced.len() < source.len(), "{reduced}");
+    let reduced = folder.expect(&format!("reduce Big.java {options} --reseed 0"), 1, "Reduced from").out;
+    assert!(!reduced.contains("Spare") && reduced.lines().count() < source.lines().count(), "{reduced}");
     folder.write("Small.java", reduced);
     folder.expect(&format!("run Small.java {options}"), 1, FIRES);
 }

@@ -1,11 +1,17 @@
 //! The JIT compilers behind one interface.
 
+mod by_hand;
 mod c2;
 mod judging;
 mod openj9;
 
+use std::sync::Arc;
+
 use tidepool_bytecode::{MethodId, Profile, Program};
-use tidepool_protocol::{BUGS, Diagnostic, EvalRequest, Evaluation, Notice, NoticeKind, Reproducer, Vm, find_bug};
+use tidepool_c2::Schedule;
+use tidepool_protocol::{
+    BUGS, Diagnostic, EvalRequest, Evaluation, Notice, NoticeKind, Reproducer, Seen, Vm, find_bug,
+};
 use tidepool_trace::{Finding, RuleInfo, Trace};
 
 use crate::flags::JvmFlags;
@@ -32,6 +38,32 @@ pub(crate) struct Compiled {
     pub log: String,
     pub notices: Vec<Notice>,
     pub calls_compared: u32,
+}
+
+/// How C2 is to order its worklist. The default is as the reproducer says.
+#[derive(Default)]
+pub(crate) struct Order {
+    pub seed: Option<u32>,
+    pub schedule: Option<Arc<Schedule>>,
+}
+
+impl Order {
+    pub fn seeded(seed: u32) -> Order {
+        Order { seed: Some(seed), schedule: None }
+    }
+
+    /// Follows no schedule, but has the attempt note its own.
+    pub fn noted(seed: Option<u32>) -> Order {
+        Order { seed, schedule: Some(Arc::default()) }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Attempt {
+    /// Whether the wanted finding came.
+    pub fires: bool,
+    pub schedule: Schedule,
+    pub steps: u32,
 }
 
 pub(crate) enum Backend {
@@ -61,7 +93,7 @@ impl Backend {
     ) -> Result<Backend, Diagnostic> {
         let bugs = bugs_of_vm(reproducer, notices)?;
         match reproducer.vm {
-            Vm::C2 => Ok(Backend::C2(c2::C2::new(program, &bugs, &reproducer.edits, flags)?)),
+            Vm::C2 => Ok(Backend::C2(c2::C2::new(program, &bugs, reproducer, flags)?)),
             Vm::OpenJ9 => Ok(Backend::OpenJ9(openj9::OpenJ9::new(program, &bugs, &reproducer.edits, flags)?)),
         }
     }
@@ -71,6 +103,16 @@ impl Backend {
         match self {
             Backend::C2(c2) => c2.compile(subject, seed, record),
             Backend::OpenJ9(openj9) => openj9.compile(subject, record),
+        }
+    }
+
+    pub fn attempt(&self, subject: Subject, order: Order, wanted: &Seen) -> Result<Attempt, Diagnostic> {
+        match self {
+            Backend::C2(c2) => c2.attempt(subject, order, wanted),
+            Backend::OpenJ9(openj9) => {
+                let finding = openj9.compile(subject, false)?.finding;
+                Ok(Attempt { fires: Seen::of(finding.as_ref()) == *wanted, ..Attempt::default() })
+            }
         }
     }
 

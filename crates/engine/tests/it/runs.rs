@@ -75,9 +75,8 @@ fn a_jtreg_header_gives_flags_and_bugs_and_survives_export() {
     let outcome = session.run(&second);
     let test = session.jtreg(&second, &outcome).unwrap();
     let exported = session.run(&Reproducer::new(&test.text));
-    let has_seed = |flags: &Vec<String>| flags.contains(&"-XX:StressSeed=7".to_owned());
     assert_eq!((test.file_name.as_str(), test.text.matches("@test").count()), ("Main.java", 1));
-    assert_eq!(exported.runs.iter().map(has_seed).collect::<Vec<_>>(), [true, false]);
+    assert!(!test.text.contains("StressSeed") && exported.runs[0].contains(&"-XX:+StressIGVN".to_owned()));
     assert_eq!(target(exported), target(outcome));
 }
 

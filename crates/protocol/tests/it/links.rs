@@ -32,6 +32,7 @@ fn full() -> Link {
             bugs: vec!["JDK-8351889".into()],
             run: 1,
             edits: vec!["120:57[1]=33".parse().unwrap()],
+            picks: Vec::new(),
         },
         model: "0.1.0".into(),
         seen: Some(Seen::Finding { title: "Base pointers must match".into(), function: "Compile::f".into() }),

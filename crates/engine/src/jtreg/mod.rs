@@ -1,0 +1,104 @@
+//! A reproducer as a regression test for a real HotSpot.
+
+mod runnable;
+
+use tidepool_bytecode::Program;
+use tidepool_protocol::{Diagnostic, JtregTest, Outcome, Reproducer, Vm, join_flags};
+
+use crate::Session;
+use crate::warm_up::Plan;
+
+/// What makes a real VM run as the model does.
+const SET_UP: [&str; 7] = [
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "-XX:+UnlockDiagnosticVMOptions",
+    "-Xbatch",
+    "-XX:-TieredCompilation",
+    "-XX:+UseSerialGC",
+    "-XX:-UseSuperWord",
+    "-XX:-UseOnStackReplacement",
+];
+/// Enough for a race that is lost once in a thousand compilations.
+const MOST_REPEATS: usize = 3000;
+/// About as many steps of the model as a debug VM compiles within half of jtreg's timeout.
+const REPEATED_STEPS: usize = 3_000_000;
+
+impl Session {
+    /// `outcome` is the reproducer's run.
+    pub fn jtreg(&mut self, reproducer: &Reproducer, outcome: &Outcome) -> Result<JtregTest, Vec<Diagnostic>> {
+        if !reproducer.edits.is_empty() {
+            return Err(vec![Diagnostic::new("a real VM cannot replay graph edits").with_help("share a link instead")]);
+        }
+        let job = self.job(reproducer)?;
+        let (program, plan) = (job.subject().program, &job.warm_up.plan);
+        let runnable =
+            runnable::of(&reproducer.source, program, plan.main, job.warm_up.target).map_err(|it| vec![it])?;
+        let mut notes = Vec::new();
+        let mut flags = flags(&self.with_header_flags(reproducer)?, outcome, job.is_shuffled(), &mut notes);
+        if plan.main.is_none() {
+            flags.extend((!plan.xcomp).then(|| "-Xcomp".to_owned()));
+            notes
+                .push("The source had no `main`, so the test has one that calls the method once, under -Xcomp.".into());
+        }
+        if program.classes.iter().any(|class| class.value.is_some()) {
+            notes.push("The test has value classes, so it needs a Valhalla JDK.".into());
+        }
+
+        let mut lines = vec!["@test".to_owned()];
+        let mut bugs: Vec<&str> = reproducer.bugs.iter().filter_map(|id| id.strip_prefix("JDK-")).collect();
+        bugs.extend(job.source.header.bugs.iter().map(String::as_str));
+        bugs.sort_unstable();
+        bugs.dedup();
+        lines.extend((!bugs.is_empty()).then(|| format!("@bug {}", bugs.join(" "))));
+        let method = outcome.target().map_or("", |method| &method.name);
+        let summary = outcome.finding().map(|finding| finding.title.clone()).or(job.source.header.summary.clone());
+        lines.push(format!("@summary {}", summary.unwrap_or_else(|| format!("Compiles {method}"))));
+        // By itself, jtreg compiles only the file of a top-level class, in the platform's encoding.
+        if !runnable.text.is_ascii() || runnable.main_class.contains('$') {
+            lines.push(format!("@compile -encoding UTF-8 {}", runnable.file_name));
+        }
+        let words = [&flags[..], &[runnable.main_class], &plan.arguments].concat();
+        lines.push(format!("@run main/othervm {}", join_flags(&words)));
+        let header: String = lines.iter().map(|line| format!(" * {}\n", inert(line))).collect();
+        Ok(JtregTest { file_name: runnable.file_name, text: format!("/*\n{header} */\n\n{}", runnable.text), notes })
+    }
+}
+
+/// A header on one line that runs the plan's `main` with these flags.
+pub(crate) fn run_header(flags: &[String], program: &Program, plan: &Plan) -> String {
+    let main_class = plan.main.map(|main| program[program[main].class].java_name());
+    let words = [flags, main_class.as_slice(), &plan.arguments].concat();
+    format!("/* @test @run main/othervm {} */", inert(&join_flags(&words)))
+}
+
+/// Neither `*/` nor a Unicode escape may end the comment early.
+fn inert(line: &str) -> String {
+    line.replace("*/", "*.").replace('\\', "/").replace(['\n', '\r'], " ")
+}
+
+fn flags(reproducer: &Reproducer, outcome: &Outcome, is_shuffled: bool, notes: &mut Vec<String>) -> Vec<String> {
+    let given = reproducer.without_seed().flags;
+    if reproducer.vm != Vm::C2 {
+        return given;
+    }
+    let has = |part: &str| given.iter().any(|flag| flag.to_ascii_lowercase().contains(part));
+    // A VM refuses two collectors.
+    let has_collector = given.iter().any(|flag| flag.starts_with("-XX:+Use") && flag.ends_with("GC"));
+    let wanted = |flag: &&str| !(has_collector && flag.ends_with("GC"));
+    let mut flags: Vec<String> = SET_UP.into_iter().filter(wanted).map(str::to_owned).collect();
+    if let Some(method) = outcome.target().filter(|_| !has("compileonly")) {
+        flags.push(format!("-XX:CompileCommand=compileonly,{}", method.name));
+    }
+    flags.extend(given.iter().filter(|flag| !flags.contains(flag)).cloned().collect::<Vec<_>>());
+    // The model's seed means nothing to a real VM, which draws a new one for each compilation when given none.
+    if is_shuffled || !reproducer.picks.is_empty() {
+        flags.push("-XX:+StressIGVN".to_owned());
+        let steps = outcome.trace.as_ref().map_or(1, |trace| trace.steps.len().max(1));
+        let repeats = (REPEATED_STEPS / steps).clamp(1, MOST_REPEATS);
+        flags.extend((!has("repeatcompilation")).then(|| format!("-XX:RepeatCompilation={repeats}")));
+        notes.push(
+            "A real VM's seeds are not the model's, so the test compiles the method with many random ones.".into(),
+        );
+    }
+    flags
+}

@@ -1,6 +1,7 @@
 // The site's files, whether they stand beside the page or inside it.
 
 import { type Bytes, embedded, embeddedText } from "./embedded.ts";
+import { base64, withFiles } from "./frozen-files.ts";
 import { fillTemplate, LINK, TEMPLATE } from "./template.ts";
 
 export const isSingleFile = document.getElementById(TEMPLATE) !== null;
@@ -18,16 +19,9 @@ async function download(name: string): Promise<Response> {
 /** The fragment that a saved page was frozen with, or nothing. */
 export const frozenLink = () => embeddedText(LINK);
 
-function base64(bytes: Bytes): Promise<string> {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(String(reader.result).split(",")[1] ?? "");
-    reader.readAsDataURL(new Blob([bytes]));
-  });
-}
-
-/** The whole playground as one HTML file that opens at `link`. */
-export async function singleFile(link: string): Promise<string> {
+/** The whole playground as one HTML file that opens at `link`, with the files that the link needs. */
+export async function singleFile(link: string, files: File[]): Promise<string> {
   const template = new TextDecoder().decode(await asset(TEMPLATE));
-  return fillTemplate(template, async (name) => (name === LINK ? btoa(link) : base64(await asset(name))));
+  const fill = async (name: string) => (name === LINK ? btoa(link) : base64(new Blob([await asset(name)])));
+  return withFiles(await fillTemplate(template, fill), files);
 }

@@ -4,8 +4,11 @@ export type Bytes = Uint8Array<ArrayBuffer>;
 
 export function embedded(name: string): Bytes | undefined {
   const element = document.getElementById(name);
-  if (!(element instanceof HTMLScriptElement)) return undefined;
-  const binary = atob(element.text);
+  return element instanceof HTMLScriptElement ? decode(element.text) : undefined;
+}
+
+export function decode(base64: string): Bytes {
+  const binary = atob(base64);
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
   return bytes;

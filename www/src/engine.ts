@@ -15,6 +15,8 @@ export const engineCode = Promise.all([
 interface Job {
   topic: string;
   request: Bytes;
+  files: Blob[];
+  onProgress?: (share: number) => void;
   resolve(answer: Bytes | undefined): void;
   reject(crash: string): void;
 }
@@ -25,10 +27,10 @@ export class Engine {
   #waiting: Job[] = [];
 
   /** Jobs run in order. One that is cancelled, or outdated by a newer one on its topic, gives `undefined`. */
-  ask(topic: string, request: Bytes): Promise<Bytes | undefined> {
+  ask(topic: string, request: Bytes, files: Blob[] = [], onProgress?: Job["onProgress"]): Promise<Bytes | undefined> {
     this.cancel(topic);
     return new Promise((resolve, reject) => {
-      this.#waiting.push({ topic, request, resolve, reject });
+      this.#waiting.push({ topic, request, files, onProgress, resolve, reject });
       this.#next();
     });
   }
@@ -62,8 +64,9 @@ export class Engine {
     this.#running = job;
     this.#worker ??= spawn();
     const worker = await this.#worker;
-    const settle = (answer: Bytes | string) => {
+    const settle = (answer: Bytes | string | number) => {
       if (this.#running !== job) return;
+      if (typeof answer === "number") return job.onProgress?.(answer);
       if (typeof answer === "string") {
         job.reject(answer);
         return this.#restart();
@@ -74,7 +77,7 @@ export class Engine {
     };
     worker.onmessage = (event) => settle(event.data);
     worker.onerror = (event) => settle(event.message || "the worker could not start");
-    worker.postMessage(job.request);
+    worker.postMessage({ request: job.request, files: job.files });
   }
 }
 

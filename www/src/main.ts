@@ -7,6 +7,7 @@ export { frozenLink, singleFile } from "./assets.ts";
 export { Editor } from "./editor.ts";
 export { Engine } from "./engine.ts";
 export { copyText, download, svgToPng } from "./files.ts";
+export { frozenFiles } from "./frozen-files.ts";
 export { markdown } from "./markdown.ts";
 
 declare function wasm_bindgen(options: { module_or_path: BufferSource }): Promise<unknown>;

@@ -1,4 +1,5 @@
 // The worker: takes the compiled engine, then answers each request with bytes, or with a string if it crashed.
+// While it reads files, it reports the share that it has read as a number.
 
 export {};
 
@@ -8,18 +9,27 @@ declare const wasm_bindgen: {
 };
 
 let panic: string | undefined;
+let files: Blob[] = [];
+const size = (blobs: Blob[]) => blobs.reduce((sum, blob) => sum + blob.size, 0);
 Object.assign(self, {
   reportPanic(message: string) {
     panic = message;
+  },
+  readFile(file: number, offset: number, into: Uint8Array): number {
+    const piece = new FileReaderSync().readAsArrayBuffer(files[file]?.slice(offset, offset + into.length) ?? new Blob());
+    into.set(new Uint8Array(piece));
+    self.postMessage((size(files.slice(0, file)) + offset) / (size(files) || 1));
+    return piece.byteLength;
   },
 });
 
 self.onmessage = ({ data: module }) => {
   const ready = wasm_bindgen({ module_or_path: module });
-  self.onmessage = async ({ data: request }) => {
+  self.onmessage = async ({ data }) => {
     try {
       await ready;
-      const answer = wasm_bindgen.handle(request);
+      files = data.files;
+      const answer = wasm_bindgen.handle(data.request);
       self.postMessage(answer, [answer.buffer]);
     } catch (error) {
       self.postMessage(panic ?? String(error));

@@ -95,7 +95,7 @@ pub enum Command {
     },
     /// Check every graph of a real dump; name the first graph that breaks each invariant
     Check {
-        /// IGV dumps, plain or gzipped, or hs_err logs
+        /// IGV dumps, hs_err logs or text with node dumps; `-` is standard input. A `.java` file is compared with them
         #[arg(value_name = "DUMP", required = true)]
         dumps: Vec<PathBuf>,
     },

@@ -62,6 +62,10 @@ fn file_or_link(path: &Path) -> Result<(String, Link), Refusal> {
             return Ok(example(example_name.trim_end_matches(|c: char| !c.is_alphanumeric()))?);
         }
         match Link::decode(&name) {
+            Ok(link) if link.dump.is_some() => {
+                let refusal = Diagnostic::new("this link holds a part of a real dump, and no source");
+                return Err(refusal.with_help("use `tidepool check`, or open it in a browser").into());
+            }
             Ok(link) => return Ok(("link".to_owned(), link)),
             Err(LinkError::NotALink) if !name.contains("://") => {}
             Err(_) if name.ends_with(".java") => {}
@@ -71,7 +75,7 @@ fn file_or_link(path: &Path) -> Result<(String, Link), Refusal> {
     Ok((name.to_string(), Link::new(Reproducer::new(read_source(path)?), None, Default::default())))
 }
 
-fn read_source(path: &Path) -> Result<String, Diagnostic> {
+pub fn read_source(path: &Path) -> Result<String, Diagnostic> {
     let name = path.display();
     let mut bytes = Vec::new();
     let read = match path == Path::new("-") {

@@ -27,7 +27,7 @@ fn main() -> ExitCode {
 }
 
 fn dispatch(command: Command, flags: Vec<String>, console: &mut Console) -> Status {
-    let load = |args, console: &mut Console| Input::load(args, flags, console);
+    let load = |args, console: &mut Console| Input::load(args, flags.clone(), console);
     match command {
         Command::Run { input, trace, graph } => run::run(load(input, console)?, trace, &graph, console),
         Command::Exec { input, compiled } => run::exec(load(input, console)?, compiled, console),
@@ -40,7 +40,7 @@ fn dispatch(command: Command, flags: Vec<String>, console: &mut Console) -> Stat
         }
         Command::Link { input, base } => export::link(load(input, console)?, &base, console),
         Command::Export { input, files } => export::files(load(input, console)?, files, console),
-        Command::Check { dumps } => check::command(&dumps, console),
+        Command::Check { dumps } => check::command(&dumps, flags, console),
         Command::Examples => lists::examples(console),
         Command::Bugs => lists::bugs(console),
         Command::Rules { vm } => lists::rules(vm, console),

@@ -21,9 +21,7 @@ mod tokens;
 mod warm_up;
 
 pub use backend::rules;
-pub use dump::{
-    CheckedMethod, check_dump, crash_log, crash_outcome, igv_xml, no_graphs, open_dump, open_dump_at, write_igv,
-};
+pub use dump::{DumpReader, igv_xml, open_dump, write_igv};
 pub use job::Job;
 pub use reduce::{Reduction, reduce};
 pub use session::Session;

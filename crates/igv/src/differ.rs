@@ -1,92 +1,245 @@
 //! Turns a series of whole graphs into a trace of their differences.
 
-use std::collections::BTreeMap;
+use rustc_hash::FxHashMap;
+use tidepool_trace::{Event, Face, Finding, NodeId, Position, RealBlock, Recorder, Step, StepId, Trace};
 
-use tidepool_trace::{Event, Face, NodeId, Recorder, Step, Trace};
+use crate::faces::{self, Place, Properties};
 
-use crate::faces;
-use crate::read::RawGraph;
+/// The kind of a node that is only known as another's input.
+pub const MISSING_KIND: &str = "Missing";
+/// The most nodes, edges or input slots in one graph.
+pub(crate) const GRAPH_LIMIT: usize = 2 << 20;
+/// The most changes in one compilation.
+const EVENT_LIMIT: usize = 4 << 20;
+/// The most nodes and slots in all graphs of a file. A few bytes can repeat a whole difference-encoded graph.
+const WORK_LIMIT: u64 = 200_000_000;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Origin {
+    /// A real VM's IGV dump.
+    #[default]
+    Dump,
+    /// A real VM's node dumps.
+    Text,
+    /// Some nodes of a dump's graphs, as a link holds them.
+    Excerpt,
+    Model,
+}
+
+/// One compilation.
+#[derive(Clone, Debug, Default)]
+pub struct MethodDump {
+    /// As the VM spells it: `static jint Fold.test(jint, jint)`.
+    pub name: String,
+    /// `Class::method`.
+    pub short_name: String,
+    /// One instruction to a line, after its bci, with lines of profile data between them.
+    pub bytecodes: String,
+    /// One phase of one step for each graph.
+    pub trace: Trace,
+    pub origin: Origin,
+    /// The number of nodes in the largest graph.
+    pub largest: u32,
+    /// The graphs whose edges name nodes that they lack, with the ids of those.
+    pub gaps: Vec<(StepId, Vec<Id>)>,
+    /// What the VM itself said is wrong: a bad graph, with its chains.
+    pub complaint: Option<Finding>,
+}
+
+/// What edges call a node. JDK 8 uses its address.
+pub(crate) type Id = i64;
+
+#[derive(Clone, Copy)]
+pub(crate) struct RawNode {
+    pub face: Face,
+    pub place: Option<Place>,
+    /// What tells the node again in the next graph, if its id does not.
+    pub identity: Option<i64>,
+}
+
+#[derive(Default)]
+pub(crate) struct RawBlock {
+    pub name: String,
+    pub nodes: Vec<Id>,
+    pub successors: Vec<String>,
+}
+
+#[derive(Default)]
+pub(crate) struct RawGraph {
+    pub name: String,
+    pub nodes: FxHashMap<Id, RawNode>,
+    /// From user and slot to input.
+    pub edges: FxHashMap<(Id, u32), Id>,
+    pub blocks: Vec<RawBlock>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Id(Id),
+    Identity(i64),
+}
 
 struct Known {
-    node: NodeId,
     face: Face,
     inputs: Vec<Option<NodeId>>,
 }
 
 #[derive(Default)]
 pub(crate) struct Differ {
-    recorder: Recorder,
+    pub recorder: Recorder,
+    pub method: MethodDump,
     /// The nodes of the last graph, by the dump's ids.
-    known: BTreeMap<u32, Known>,
+    pub ids: FxHashMap<Id, NodeId>,
+    alive: FxHashMap<Key, NodeId>,
+    /// By `NodeId`.
+    known: Vec<Known>,
+    blocks: Vec<(StepId, Vec<RealBlock>)>,
 }
 
 impl Differ {
-    pub fn is_empty(&self) -> bool {
-        self.recorder.trace().phases.is_empty()
+    /// `None` if no graph was added.
+    pub fn finish(self) -> Option<MethodDump> {
+        let trace = Trace { real_blocks: self.blocks, ..self.recorder.finish() };
+        (!trace.steps.is_empty()).then_some(MethodDump { trace, ..self.method })
     }
 
-    pub fn finish(self) -> Trace {
-        self.recorder.finish()
-    }
-
-    pub fn add(&mut self, graph: &RawGraph, method: &str) {
-        self.update_faces(graph, method);
-        self.update_edges(graph);
-        for (_, gone) in self.known.extract_if(.., |id, _| !graph.nodes.contains_key(id)) {
-            self.recorder.event(Event::Kill { node: gone.node });
+    /// `work` counts towards the file's limit.
+    pub fn add(&mut self, graph: &RawGraph, work: &mut u64) -> Result<(), String> {
+        if self.recorder.trace().events.len() > EVENT_LIMIT {
+            return Err(format!("a compilation has more than the limit of {EVENT_LIMIT} changes"));
+        } else if *work > WORK_LIMIT {
+            return Err(format!("its graphs have more than the limit of {WORK_LIMIT} nodes and edges between them"));
         }
-        let about = "Everything that the real VM changed between two of its dumps.";
-        let rule = self.recorder.rule("real-phase", "", about);
+        let Wiring { nodes, missing } = Wiring::of(graph)?;
+        let gone = self.update_faces(graph, &nodes);
+        *work += (self.known.len() + graph.edges.len()) as u64;
+        for (id, inputs) in &nodes {
+            *work += inputs.len() as u64;
+            let inputs = inputs.iter().map(|input| input.map(|input| self.ids[&input])).collect();
+            self.set_inputs(self.ids[id], inputs);
+        }
+        gone.iter().for_each(|&node| self.set_inputs(node, Vec::new()));
+        gone.iter().for_each(|&node| self.recorder.event(Event::Kill { node }));
+
+        let rule = self.recorder.rule(&graph.name, "", "Everything that changed since the graph before.");
         let reason = self.recorder.text(&graph.name);
-        self.recorder.end_step(Step { rule, reason, ..Step::default() });
+        let step = self.recorder.end_step(Step { rule, reason, ..Step::default() });
         self.recorder.end_phase(&graph.name, true);
+        self.method.largest = self.method.largest.max(graph.nodes.len() as u32);
+        self.method.gaps.extend((!missing.is_empty()).then_some((step, missing)));
+        let blocks = self.resolve_blocks(&graph.blocks);
+        self.blocks.extend((!blocks.is_empty()).then_some((step, blocks)));
+        Ok(())
     }
 
-    fn update_faces(&mut self, graph: &RawGraph, method: &str) {
-        for (&id, raw) in &graph.nodes {
-            let face = faces::face(&mut self.recorder, id, raw);
-            match self.known.get_mut(&id) {
-                Some(known) if known.face == face => {}
-                Some(known) => {
-                    let old = std::mem::replace(&mut known.face, face);
-                    self.recorder.event(Event::SetFace { node: known.node, old, new: face });
-                }
-                None => {
-                    let node = NodeId(self.recorder.trace().nodes.len() as u32);
-                    self.recorder.event(Event::Create { node, face });
-                    self.recorder.node_info(node).position = faces::position(&mut self.recorder, raw, method);
-                    self.known.insert(id, Known { node, face, inputs: Vec::new() });
-                }
+    /// Gives the nodes that the graph has lost.
+    fn update_faces(&mut self, graph: &RawGraph, nodes: &[(Id, Inputs)]) -> Vec<NodeId> {
+        let mut before = std::mem::take(&mut self.alive);
+        self.alive.reserve(nodes.len());
+        self.ids.clear();
+        for &(id, _) in nodes {
+            let raw = graph.nodes.get(&id).copied().unwrap_or_else(|| self.stand_in(id));
+            let key = raw.identity.map(Key::Identity).filter(|key| !self.alive.contains_key(key));
+            let key = key.unwrap_or(Key::Id(id));
+            let node = before.remove(&key).unwrap_or_else(|| self.create(raw));
+            let old = std::mem::replace(&mut self.known[node.index()].face, raw.face);
+            if old != raw.face {
+                self.recorder.event(Event::SetFace { node, old, new: raw.face });
             }
+            self.alive.insert(key, node);
+            self.ids.insert(id, node);
         }
+        let mut gone: Vec<NodeId> = before.into_values().collect();
+        gone.sort_unstable();
+        gone
     }
 
-    /// Also clears the inputs of the nodes that `graph` has lost.
-    fn update_edges(&mut self, graph: &RawGraph) {
-        let mut wanted: BTreeMap<u32, Vec<Option<NodeId>>> = BTreeMap::new();
-        for (&(user, slot), input) in &graph.edges {
-            if graph.nodes.contains_key(&user) && graph.nodes.contains_key(input) {
-                let inputs = wanted.entry(user).or_default();
-                inputs.resize(slot as usize, None);
-                inputs.push(Some(self.known[input].node));
+    fn stand_in(&mut self, id: Id) -> RawNode {
+        let spec = "Other nodes use this one, but the dump leaves it out.";
+        let node = Properties { name: MISSING_KIND, number: id as u32, spec, ..Properties::default() };
+        RawNode { face: faces::face(&mut self.recorder, &node), place: None, identity: None }
+    }
+
+    fn create(&mut self, RawNode { face, place, .. }: RawNode) -> NodeId {
+        let node = NodeId(self.known.len() as u32);
+        self.known.push(Known { face, inputs: Vec::new() });
+        self.recorder.event(Event::Create { node, face });
+        if let Some(Place { bci, line, mut chain }) = place {
+            let name = &self.method.short_name;
+            if self.recorder.trace().text(chain).is_empty() {
+                chain = self.recorder.text(&format!("{name} @ bci:{bci} (line {line})"));
+            }
+            let method = self.recorder.text(name);
+            self.recorder.node_info(node).position = Some(Position { method, bci, line, chain });
+        }
+        node
+    }
+
+    fn set_inputs(&mut self, node: NodeId, inputs: Vec<Option<NodeId>>) {
+        let known = &mut self.known[node.index()].inputs;
+        let (old, new) = (known.len() as u32, inputs.len() as u32);
+        if new > old {
+            self.recorder.event(Event::Resize { node, old, new });
+        }
+        for slot in 0..old.max(new) {
+            let [old, new] = [&*known, &inputs].map(|inputs| inputs.get(slot as usize).copied().flatten());
+            if old != new {
+                self.recorder.event(Event::SetInput { node, slot, old, new });
             }
         }
-        for (id, known) in &mut self.known {
-            let inputs = wanted.remove(id).unwrap_or_default();
-            let (node, old, new) = (known.node, known.inputs.len() as u32, inputs.len() as u32);
-            if new > old {
-                self.recorder.event(Event::Resize { node, old, new });
-            }
-            for slot in 0..old.max(new) {
-                let [old, new] = [&known.inputs, &inputs].map(|inputs| inputs.get(slot as usize).copied().flatten());
-                if old != new {
-                    self.recorder.event(Event::SetInput { node, slot, old, new });
-                }
-            }
-            if new < old {
-                self.recorder.event(Event::Resize { node, old, new });
-            }
-            known.inputs = inputs;
+        if new < old {
+            self.recorder.event(Event::Resize { node, old, new });
         }
+        *known = inputs;
+    }
+
+    /// Without those that hold no node.
+    fn resolve_blocks(&self, blocks: &[RawBlock]) -> Vec<RealBlock> {
+        let is_filled = |block: &&RawBlock| block.nodes.iter().any(|id| self.ids.contains_key(id));
+        let filled = blocks.iter().filter(is_filled);
+        let positions: FxHashMap<&str, u32> = filled.clone().map(|block| block.name.as_str()).zip(0..).collect();
+        let resolve = |block: &RawBlock| RealBlock {
+            name: block.name.clone(),
+            nodes: block.nodes.iter().filter_map(|id| self.ids.get(id).copied()).collect(),
+            successors: block.successors.iter().filter_map(|name| positions.get(name.as_str()).copied()).collect(),
+        };
+        filled.map(resolve).collect()
+    }
+}
+
+type Inputs = Vec<Option<Id>>;
+
+/// A graph's edges, sorted into slots.
+struct Wiring {
+    /// By ascending id, with the inputs that the graph lacks.
+    nodes: Vec<(Id, Inputs)>,
+    /// Both inputs and users.
+    missing: Vec<Id>,
+}
+
+impl Wiring {
+    fn of(graph: &RawGraph) -> Result<Wiring, String> {
+        let mut wired: FxHashMap<Id, Inputs> = graph.nodes.keys().map(|&id| (id, Vec::new())).collect();
+        let (mut slots, mut lost_users, mut missing) = (0u64, Vec::new(), Vec::new());
+        for (&(user, slot), &input) in &graph.edges {
+            let Some(inputs) = wired.get_mut(&user) else {
+                lost_users.push(user);
+                continue;
+            };
+            slots += (u64::from(slot) + 1).saturating_sub(inputs.len() as u64);
+            if slots > GRAPH_LIMIT as u64 {
+                return Err(format!("a graph has more than the limit of {GRAPH_LIMIT} input slots"));
+            }
+            inputs.resize(inputs.len().max(slot as usize + 1), None);
+            inputs[slot as usize] = Some(input);
+            missing.extend((!graph.nodes.contains_key(&input)).then_some(input));
+        }
+        wired.extend(missing.iter().map(|&id| (id, Vec::new())));
+        let mut nodes: Vec<(Id, Inputs)> = wired.into_iter().collect();
+        nodes.sort_unstable_by_key(|node| node.0);
+        missing.append(&mut lost_users);
+        missing.sort_unstable();
+        missing.dedup();
+        Ok(Wiring { nodes, missing })
     }
 }

@@ -1,13 +1,17 @@
-//! The files of a real HotSpot: Ideal Graph Visualizer dumps in both directions, and the head of a crash log.
+//! What a real HotSpot writes: Ideal Graph Visualizer dumps in both directions, node dumps as text, and crash logs.
 //!
 //! It knows the formats, and nothing of the model or of what makes a graph right.
 
 mod crash_log;
 mod differ;
 mod faces;
-mod read;
+mod open;
+mod text;
 mod write;
+mod xml;
 
 pub use crash_log::CrashLog;
-pub use read::{DUMP_LIMIT, DumpError, DumpReader, MethodDump};
-pub use write::{Graphs, write_dump};
+pub use differ::{MISSING_KIND, MethodDump, Origin};
+pub use open::{DUMP_LIMIT, Piece, is_vm_output, read};
+pub use text::PRINT_IDEAL;
+pub use write::{Excerpt, Graphs, write_dump};

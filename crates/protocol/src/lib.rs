@@ -4,6 +4,7 @@
 
 mod anchor;
 mod bugs;
+mod dump;
 mod gallery;
 mod hunt;
 mod link;
@@ -15,6 +16,7 @@ mod view;
 
 pub use anchor::*;
 pub use bugs::*;
+pub use dump::*;
 pub use gallery::*;
 pub use hunt::*;
 pub use link::*;

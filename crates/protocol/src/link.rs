@@ -8,7 +8,7 @@ use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
 use serde::{Deserialize, Serialize};
 use tidepool_trace::Finding;
 
-use crate::{MODEL_VERSION, Outcome, Reproducer, SweepRequest, Tour, View};
+use crate::{DumpLink, MODEL_VERSION, Outcome, Reproducer, SweepRequest, Tour, View};
 
 pub const LINK_FORMAT: u32 = 1;
 /// The most that a link may unpack to, in bytes.
@@ -34,6 +34,9 @@ pub struct Link {
     pub tour: Tour,
     /// The position of the tour's open stop.
     pub stop: Option<u32>,
+    /// If there is one, it shows in place of the reproducer's run, and the view and the tour are of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dump: Option<DumpLink>,
 }
 
 /// How a run ended, in terms that do not drift.

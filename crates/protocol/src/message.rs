@@ -3,15 +3,19 @@
 use serde::{Deserialize, Serialize};
 use tidepool_trace::RuleInfo;
 
-use crate::{EvalRequest, ReduceRequest, Reproducer, SweepRequest, Vm};
+use crate::{EvalRequest, Outcome, PackedTrace, ReduceRequest, Reproducer, SweepRequest, Vm};
 
 /// Each variant names the type of its answer.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
     /// `Outcome`
     Run(Reproducer),
-    /// `Outcome`, of the compilation at this position in the dump or else of the most telling one.
-    OpenDump(Vec<u8>, Option<u32>),
+    /// `DumpContents`, of the files with these names that come with the request.
+    OpenDump(Vec<String>),
+    /// `String`: an outcome that the page already has, as JSON.
+    DumpJson(Box<Outcome>),
+    /// `Result<Comparison, String>`, of this method and its real graphs.
+    CompareDump(Reproducer, String, PackedTrace),
     /// `Result<SweepResult, Vec<Diagnostic>>`
     Sweep(Reproducer, SweepRequest),
     /// `Result<Vec<FlagTrial>, Vec<Diagnostic>>`, given some seeds of the sweep that gave one finding.

@@ -166,6 +166,13 @@ pub struct Listing {
     pub instructions: Vec<Instruction>,
 }
 
+impl Listing {
+    /// One instruction to a line, after its bci.
+    pub fn text(&self) -> String {
+        self.instructions.iter().map(|it| format!("{} {}\n", it.bci, it.text)).collect()
+    }
+}
+
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Instruction {
     pub bci: u32,

@@ -12,6 +12,7 @@ pub enum FindingKind {
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Finding {
     pub kind: FindingKind,
     /// The asserted expression, as the real source spells it.

@@ -43,6 +43,17 @@ pub struct Trace {
     pub events: Vec<Event>,
     /// If there are any, they show in place of the sea of nodes.
     pub sheets: Vec<Sheet>,
+    /// The blocks that a real VM had scheduled, by ascending step.
+    pub real_blocks: Vec<(StepId, Vec<RealBlock>)>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct RealBlock {
+    pub name: String,
+    /// In the order in which they run. There is at least one.
+    pub nodes: Vec<NodeId>,
+    /// Positions among the graph's blocks.
+    pub successors: Vec<u32>,
 }
 
 /// What flows out of a node, as IGV colours it.
@@ -230,6 +241,11 @@ impl Trace {
     /// The step's own reason, or else what its rule does.
     pub fn reason_of(&self, step: StepId) -> &str {
         Some(self.text(self.step(step).reason)).filter(|reason| !reason.is_empty()).unwrap_or(&self.rule_of(step).about)
+    }
+
+    /// Empty if the graph after `step` came without blocks.
+    pub fn real_blocks_at(&self, step: StepId) -> &[RealBlock] {
+        self.real_blocks.binary_search_by_key(&step, |entry| entry.0).map_or(&[], |at| &self.real_blocks[at].1)
     }
 
     pub fn last_step(&self) -> Option<StepId> {

@@ -3,7 +3,10 @@
 use js_sys::Uint8Array;
 use serde::de::DeserializeOwned;
 use tidepool_protocol::Request;
+use wasm_bindgen::closure::Closure;
 use wasm_bindgen_futures::JsFuture;
+use web_sys::File;
+use yew::Callback;
 
 use crate::glue::{self, Engine};
 
@@ -16,8 +19,27 @@ pub fn ask<T: DeserializeOwned>(
     topic: &str,
     request: &Request,
 ) -> impl Future<Output = Option<Answer<T>>> + use<T> {
-    let bytes = postcard::to_allocvec(request).expect("requests hold only sequences of known length");
-    let reply = JsFuture::from(engine.ask(topic, Uint8Array::from(bytes.as_slice())));
+    answer(engine.ask(topic, pack(request)))
+}
+
+/// As `ask`, with files that the worker reads piece by piece. `on_progress` gets the share that it has read.
+pub fn ask_of_files<T: DeserializeOwned>(
+    engine: &Engine,
+    topic: &str,
+    request: &Request,
+    files: &[File],
+    on_progress: Callback<f64>,
+) -> impl Future<Output = Option<Answer<T>>> + use<T> {
+    let on_progress = Closure::<dyn Fn(f64)>::new(move |share| on_progress.emit(share)).into_js_value();
+    answer(engine.ask_of_files(topic, pack(request), files.to_vec(), on_progress))
+}
+
+fn pack(request: &Request) -> Uint8Array {
+    postcard::to_allocvec(request).expect("requests hold only sequences of known length").as_slice().into()
+}
+
+fn answer<T: DeserializeOwned>(reply: js_sys::Promise) -> impl Future<Output = Option<Answer<T>>> {
+    let reply = JsFuture::from(reply);
     async move {
         match reply.await {
             Ok(answer) if answer.is_undefined() => None,

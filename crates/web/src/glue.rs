@@ -2,7 +2,7 @@
 
 use js_sys::Uint8Array;
 use wasm_bindgen::prelude::*;
-use web_sys::{Document, HtmlElement, Window};
+use web_sys::{Document, File, HtmlElement, Window};
 
 #[wasm_bindgen(js_namespace = Glue)]
 extern "C" {
@@ -27,6 +27,14 @@ extern "C" {
     pub fn new() -> Engine;
     #[wasm_bindgen(method)]
     pub fn ask(this: &Engine, topic: &str, request: Uint8Array) -> js_sys::Promise;
+    #[wasm_bindgen(method, js_name = ask)]
+    pub fn ask_of_files(
+        this: &Engine,
+        topic: &str,
+        request: Uint8Array,
+        files: Vec<File>,
+        on_progress: JsValue,
+    ) -> js_sys::Promise;
     #[wasm_bindgen(method)]
     pub fn cancel(this: &Engine, topic: &str);
     #[wasm_bindgen(method)]
@@ -39,7 +47,9 @@ extern "C" {
     #[wasm_bindgen(catch, js_name = svgToPng)]
     pub async fn svg_to_png(svg: &str) -> Result<JsValue, JsValue>;
     #[wasm_bindgen(catch, js_name = singleFile)]
-    pub async fn single_file(link: &str) -> Result<JsValue, JsValue>;
+    pub async fn single_file(link: &str, files: Vec<File>) -> Result<JsValue, JsValue>;
+    #[wasm_bindgen(js_name = frozenFiles)]
+    pub fn frozen_files() -> Vec<File>;
     #[wasm_bindgen(js_name = frozenLink)]
     pub fn frozen_link() -> String;
     #[wasm_bindgen(js_name = wasReloaded)]

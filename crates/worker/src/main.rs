@@ -1,5 +1,7 @@
 //! The engine behind messages: postcard bytes in, postcard bytes out.
 
+mod files;
+
 use std::cell::RefCell;
 
 use serde::Serialize;
@@ -35,7 +37,9 @@ pub fn handle(request: &[u8]) -> Vec<u8> {
 fn answer(session: &mut Session, request: Request) -> Vec<u8> {
     match request {
         Request::Run(reproducer) => pack(&session.run(&reproducer)),
-        Request::OpenDump(bytes, position) => pack(&tidepool_engine::open_dump_at(&bytes, position)),
+        Request::OpenDump(names) => pack(&files::open_dump(&names)),
+        Request::CompareDump(reproducer, method, real) => pack(&session.compare(&reproducer, &method, &real.unpack())),
+        Request::DumpJson(outcome) => pack(&serde_json::to_string(&outcome).expect("keys are names")),
         Request::Sweep(reproducer, seeds) => pack(&session.sweep(&reproducer, &seeds)),
         Request::FlagTrials(reproducer, sweep, fired) => pack(&session.flag_trials(&reproducer, &sweep, &fired)),
         Request::Race(reproducer, passing_seed) => pack(&session.race(&reproducer, passing_seed)),

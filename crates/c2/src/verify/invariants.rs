@@ -1,10 +1,12 @@
 //! What must hold of any C2 graph. The checks see only a [`GraphView`], so they serve the model and real dumps alike.
 
 mod cause;
+mod phases;
 mod placement;
 
 pub use cause::cause_of;
-use tidepool_trace::{Finding, GraphView, NodeId};
+pub use phases::Stage;
+use tidepool_trace::{Chain, Finding, GraphView, NodeId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Invariant {
@@ -12,6 +14,8 @@ pub enum Invariant {
     Inputs,
     /// A Phi hangs on a Region and has a value for each path into it.
     PhiArity,
+    /// An If has one IfTrue and one IfFalse.
+    IfProjections,
     /// Every cycle of data nodes passes through a Phi.
     NoDeadLoop,
     /// Every value can be computed somewhere that dominates its uses.
@@ -30,8 +34,14 @@ pub struct Violation {
 }
 
 impl Invariant {
-    pub const ALL: [Invariant; 5] =
-        [Invariant::Inputs, Invariant::PhiArity, Invariant::NoDeadLoop, Invariant::Dominance, Invariant::AddPBases];
+    pub const ALL: [Invariant; 6] = [
+        Invariant::Inputs,
+        Invariant::PhiArity,
+        Invariant::IfProjections,
+        Invariant::NoDeadLoop,
+        Invariant::Dominance,
+        Invariant::AddPBases,
+    ];
 
     /// A violation among the nodes that Root reaches.
     pub fn check(self, graph: &impl GraphView) -> Option<Violation> {
@@ -48,6 +58,7 @@ impl Invariant {
         match self {
             Invariant::Inputs => ("n->in(i) != NULL", "missing input", OWN_CHECK),
             Invariant::PhiArity => ("phi->req() == region->req()", "Phi does not match its Region", OWN_CHECK),
+            Invariant::IfProjections => ("iff->outcnt() == 2", "If does not have its two projections", OWN_CHECK),
             Invariant::NoDeadLoop => ("no_dead_loop", "dead loop detected", "PhaseGVN::dead_loop_check"),
             Invariant::Dominance => ("!had_error", "bad dominance", "PhaseIdealLoop::compute_lca_of_uses"),
             Invariant::AddPBases => (
@@ -64,6 +75,7 @@ impl Invariant {
         let (detail, nodes) = match self {
             Invariant::Inputs => nodes.find_map(|node| missing_input(graph, node)),
             Invariant::PhiArity => nodes.find_map(|node| mismatched_phi(graph, node)),
+            Invariant::IfProjections => malformed_if(graph, live),
             Invariant::NoDeadLoop => placement::dead_loop(graph, live),
             Invariant::Dominance => placement::undominated_use(graph, live),
             Invariant::AddPBases => nodes.find_map(|node| mismatched_base(graph, node)),
@@ -73,6 +85,23 @@ impl Invariant {
 }
 
 impl Violation {
+    /// The finding, with the two idom chains of a definition that does not dominate its use.
+    pub fn described(self, graph: &impl GraphView) -> Finding {
+        let chains = match self.nodes[..] {
+            [_, _, early, place] if self.invariant == Invariant::Dominance => {
+                placement::idom_chains(graph, [early, place])
+            }
+            _ => Vec::new(),
+        };
+        let chains = ["early", "use"].into_iter().zip(chains).map(|(name, nodes)| Chain { name: name.into(), nodes });
+        let mut finding = Finding { chains: chains.collect(), ..self.finding() };
+        for Chain { name, nodes } in &finding.chains {
+            finding.report += &format!("\n\nidoms of {name}, from the top:");
+            nodes.iter().for_each(|&node| finding.report += &format!("\n  {}", named(graph, node)));
+        }
+        finding
+    }
+
     pub fn finding(self) -> Finding {
         let (condition, title, function) = self.invariant.assert();
         Finding {
@@ -91,6 +120,16 @@ impl Violation {
 pub fn check(graph: &impl GraphView, invariants: &[Invariant]) -> Vec<Violation> {
     let live = reachable(graph);
     invariants.iter().filter_map(|invariant| invariant.check_among(graph, &live)).collect()
+}
+
+/// What can be told from some of a graph's nodes.
+pub fn check_fragment(graph: &impl GraphView) -> Vec<Violation> {
+    let nodes: Vec<NodeId> = alive(graph).collect();
+    Invariant::AddPBases.check_among(graph, &nodes).into_iter().collect()
+}
+
+pub fn has_root(graph: &impl GraphView) -> bool {
+    root(graph).is_some()
 }
 
 /// What a message says in brackets, and the nodes that prove it.
@@ -119,10 +158,17 @@ fn named(graph: &impl GraphView, node: NodeId) -> String {
     format!("{} {}", graph.number(node), graph.kind_name(node))
 }
 
+fn alive(graph: &impl GraphView) -> impl Iterator<Item = NodeId> {
+    (0..graph.id_limit()).map(NodeId).filter(|&node| graph.is_alive(node))
+}
+
+fn root(graph: &impl GraphView) -> Option<NodeId> {
+    alive(graph).find(|&node| graph.kind_name(node) == "Root")
+}
+
 /// Root, then every live node that it depends on.
-fn reachable(graph: &impl GraphView) -> Vec<NodeId> {
-    let is_root = |&node: &NodeId| graph.is_alive(node) && graph.kind_name(node) == "Root";
-    let mut live: Vec<NodeId> = (0..graph.id_limit()).map(NodeId).find(is_root).into_iter().collect();
+pub fn reachable(graph: &impl GraphView) -> Vec<NodeId> {
+    let mut live: Vec<NodeId> = root(graph).into_iter().collect();
     let mut seen = vec![false; graph.id_limit() as usize];
     live.iter().for_each(|root| seen[root.index()] = true);
     let mut next = 0;
@@ -188,6 +234,28 @@ fn mismatched_phi(graph: &impl GraphView, phi: NodeId) -> Option<Evidence> {
     }
     let (slot, _) = inputs(graph, phi).find(|&(slot, value)| slot >= graph.arity(region) && !is_top(graph, value))?;
     evidence(format!("has a value in slot {slot}, past the paths of"))
+}
+
+/// A branch is known by its projections too, so that machine nodes need not be known by name.
+fn malformed_if(graph: &impl GraphView, live: &[NodeId]) -> Option<Evidence> {
+    const ARMS: [&str; 2] = ["IfTrue", "IfFalse"];
+    // Root need not reach both arms: one may end in a loop that never exits.
+    let arms = || {
+        let arm = |node| Some((ARMS.iter().position(|it| *it == graph.kind_name(node))?, graph.input(node, 0)?, node));
+        alive(graph).filter_map(arm)
+    };
+    let mut counts = vec![[0u32; 2]; graph.id_limit() as usize];
+    arms().for_each(|(arm, branch, _)| counts[branch.index()][arm] += 1);
+    let is_if = |node| matches!(graph.kind_name(node), "If" | "RangeCheck" | "CountedLoopEnd" | "ParsePredicate");
+    let branch = live.iter().copied().find(|&node| match counts[node.index()] {
+        [1, 1] => false,
+        [0, 0] => is_if(node),
+        _ => !is_top(graph, node),
+    })?;
+    let [taken, other] = counts[branch.index()];
+    let own = arms().filter(|arm| arm.1 == branch).map(|arm| arm.2);
+    let detail = format!("{} has {taken} IfTrue and {other} IfFalse", named(graph, branch));
+    Some((detail, [branch].into_iter().chain(own).collect()))
 }
 
 fn mismatched_base(graph: &impl GraphView, outer: NodeId) -> Option<Evidence> {

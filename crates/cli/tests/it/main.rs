@@ -89,6 +89,7 @@ fn bad_input_is_refused_with_the_reason() {
         ("sweep Sum.java --seeds 9..1", "past the last"),
         ("reduce Sum.java", "nothing fires"),
         ("check Sum.java", "IGV dump"),
+        ("check Missing.xml", "cannot read Missing.xml"),
         ("export Sum.java", "--igv"),
         ("export Sum.java --html page.html --site nowhere", "cargo xtask build"),
     ] {
@@ -149,4 +150,26 @@ fn a_reduced_program_has_the_same_finding() {
     assert!(!reduced.contains("Spare") && reduced.lines().count() < source.lines().count(), "{reduced}");
     folder.write("Small.java", reduced);
     folder.expect(&format!("run Small.java {options}"), 1, FIRES);
+}
+
+#[test]
+fn check_reads_a_real_vms_files() {
+    let folder = Folder::new("check");
+    let reference = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/reference");
+    for file in [
+        "base-mismatch/crash.xml.gz",
+        "base-mismatch/hs_err.log",
+        "dumps/bad-graph.txt",
+        "programs/Fold.xml.gz",
+        "programs/Fold.java",
+    ] {
+        folder.write(file.rsplit('/').next().unwrap(), fs::read(reference.join(file)).unwrap());
+    }
+    folder.write("empty.xml", "");
+    let said = folder.expect("check crash.xml.gz", 1, FIRES).out;
+    assert!(said.contains("\"PhaseIdealLoop 1\"") && said.contains("509 AddP, 286 AddP"), "{said}");
+    assert_eq!(folder.json("check crash.xml.gz hs_err.log")["findings"][1]["nodes"][0], "286 AddP");
+    folder.expect("check bad-graph.txt", 1, "idoms of early: 30 If > 31 IfTrue > 139 If > 140 IfFalse");
+    folder.expect("check Fold.xml.gz Fold.java", 0, "Iter GVN 1: 100% of edges alike");
+    folder.expect("check Fold.xml.gz empty.xml", 2, "cannot read empty.xml: it is empty");
 }

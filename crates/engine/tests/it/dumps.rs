@@ -1,7 +1,8 @@
 use std::fs;
 
-use tidepool_engine::{Outcome, Verdict, open_dump, open_dump_at};
-use tidepool_trace::StepId;
+use tidepool_engine::{DumpContents, DumpReader, Link, Outcome, Reproducer, Session, Verdict, igv_xml, open_dump};
+use tidepool_igv::Graphs;
+use tidepool_trace::{State, StepId, Trace};
 
 use crate::{name_of, test_files};
 
@@ -9,13 +10,14 @@ use crate::{name_of, test_files};
 const SOUND: &str = "0 Root 0 12; 1 Start 1 0; 2 Parm 1; 3 Parm 1; 4 Bool _ 3; 5 If 2 4; 6 IfTrue 5; 7 IfFalse 5; \
     8 CastPP 6 3; 9 Region 9 6 7; 10 Phi 9 8 3; 11 AddP _ 10 13 3; 12 Return 9 3 3 11; 13 AddP _ 10 10 3";
 
-/// One group, with a graph for each of `changes`: `SOUND` with those nodes replaced.
+/// One group, with a graph for each of `changes`: `SOUND` with those nodes replaced. `NAME: ` names it.
 fn group(changes: &[&str]) -> String {
     let graph = |changes: &&str| {
+        let (name, changes) = changes.split_once(": ").unwrap_or(("Iter GVN 1", changes));
         let nodes =
             SOUND.split("; ").chain(changes.split_terminator("; ")).map(|node| node.split(' ').collect::<Vec<_>>());
         let nodes: std::collections::BTreeMap<&str, Vec<&str>> = nodes.map(|words| (words[0], words)).collect();
-        let mut xml = String::from("<graph name='g'>");
+        let mut xml = format!("<graph name='{name}'>");
         for (id, words) in nodes {
             xml += &format!("<node id='{id}'><properties><p name='name'>{}</p></properties></node>", words[1]);
             for (slot, input) in words[2..].iter().enumerate().filter(|(_, input)| **input != "_") {
@@ -38,6 +40,7 @@ fn each_invariant_catches_its_own_fault() {
         ("4 Bool", "missing input (slot 1 of 4 Bool)"),
         ("10 Phi 9 8", "Phi does not match its Region (10 Phi has no value for path 2 of 9 Region)"),
         ("10 Phi 9 8 3 3", "Phi does not match its Region (10 Phi has a value in slot 3, past the paths of 9 Region)"),
+        ("14 IfTrue 5", "If does not have its two projections (5 If has 2 IfTrue and 1 IfFalse)"),
         ("4 Bool _ 4", "dead loop detected (4 Bool depends on itself)"),
         ("10 Phi 9 3 8", "bad dominance (use 10 Phi isn't dominated by def 8 CastPP)"),
         ("12 Return 9 3 3 8", "bad dominance (use 12 Return isn't dominated by def 8 CastPP)"),
@@ -49,27 +52,58 @@ fn each_invariant_catches_its_own_fault() {
     }
 }
 
+fn read(files: &[&[u8]]) -> DumpContents {
+    let mut reader = DumpReader::default();
+    files.iter().for_each(|&file| reader.add("file", file));
+    reader.finish()
+}
+
+fn reference(name: &str) -> Vec<u8> {
+    fs::read(format!("{}/../../tests/reference/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
 #[test]
-fn the_cause_is_the_step_after_which_the_invariant_never_held_again() {
+fn a_finding_names_the_graph_from_which_it_stays_broken() {
     for (broken, otherwise) in [("13 AddP _ 3 3 3", "11 AddP _ 3 13 3"), ("10 Phi 9 3 8", "8 CastPP 7 3")] {
         let finding = &check(&["", broken, "", "", broken, otherwise, otherwise]).findings[0];
-        assert_eq!((finding.step, finding.cause), (Some(StepId(1)), Some(StepId(4))));
-        assert_eq!(check(&["", broken, ""]).findings[0].cause, None);
+        assert_eq!((finding.step, finding.cause), (Some(StepId(4)), Some(StepId(4))));
+        let finding = &check(&["", broken, ""]).findings[0];
+        assert_eq!((finding.step, finding.cause), (Some(StepId(1)), None));
     }
 }
 
 #[test]
-fn a_dump_opens_at_the_compilation_that_is_broken() {
-    let xml = format!("<graphDocument>{}{}{}", group(&[""]), group(&["4 Bool"]), group(&[""]));
-    let outcome = open_dump(xml.as_bytes());
-    assert_eq!((outcome.real, outcome.methods.len(), outcome.target), (true, 3, Some(1)));
-    assert_eq!(open_dump_at(xml.as_bytes(), Some(2)).verdict, Verdict::Clean);
+fn a_graph_in_mid_change_raises_no_alarm_but_dates_one() {
+    let [parsing, peeled, step] =
+        ["Bytecode 3", "After Loop Peeling", "After Iter GVN Step 2"].map(|it| format!("{it}: 10 Phi 9 8"));
+    assert_eq!(check(&[&parsing, "", &peeled, &step, ""]).verdict, Verdict::Clean);
+    assert_eq!(check(&["", &peeled, &step, "10 Phi 9 8"]).findings[0].cause, Some(StepId(1)));
+    let cut = read(&[format!("<graphDocument>{}", group(&["", &peeled])).as_bytes()]).compilations.remove(0);
+    assert_eq!((cut.checked, cut.findings.len(), cut.doubts.len()), (1, 0, 1));
+}
+
+#[test]
+fn a_graph_with_edges_to_missing_nodes_is_shown_but_not_judged() {
+    let contents = read(&[format!("<graphDocument>{}", group(&["", "10 Phi 99 8 3"])).as_bytes()]);
+    let compilation = &contents.compilations[0];
+    assert_eq!((compilation.graphs, compilation.checked, compilation.findings.len()), (2, 1, 0));
+    assert_eq!(compilation.notes, ["“Iter GVN 1” has edges to missing nodes, so it is not checked. Their ids: 99."]);
+}
+
+#[test]
+fn a_dump_opens_at_the_compilation_that_is_broken_and_keeps_what_precedes_damage() {
+    let xml = format!("<graphDocument>{}{}{}<graph><node/>", group(&[""]), group(&["4 Bool"]), group(&[""]));
+    let contents = read(&[xml.as_bytes()]);
+    assert_eq!((contents.compilations.len(), contents.most_telling()), (3, Some(1)));
+    assert_eq!(contents.outcome(Some(2)).verdict, Verdict::Clean);
+    assert!(contents.refusals[0].message.starts_with("only the start of file was read"));
     assert_eq!(open_dump(b"<graphDocument>").verdict, Verdict::Refused);
 }
 
 #[test]
 fn of_the_real_dumps_only_the_crash_is_broken() {
-    for path in [test_files("reference/programs", ".gz"), test_files("reference/base-mismatch", ".gz")].concat() {
+    for path in ["programs", "base-mismatch", "dumps"].map(|it| test_files(&format!("reference/{it}"), ".gz")).concat()
+    {
         let outcome = open_dump(&fs::read(&path).unwrap());
         let phases = outcome.trace.unwrap().phases;
         let describe =
@@ -78,4 +112,82 @@ fn of_the_real_dumps_only_the_crash_is_broken() {
         let expected = (name_of(&path) == "crash").then_some("PhaseIdealLoop 1: Base pointers must match (addp 286)");
         assert_eq!(found, expected.as_slice(), "{}", path.display());
     }
+}
+
+#[test]
+fn a_crash_log_points_to_its_node_in_the_dump() {
+    let files = ["base-mismatch/hs_err.log", "base-mismatch/crash.xml.gz", "programs/Fold.xml.gz"].map(reference);
+    let contents = read(&files.each_ref().map(Vec::as_slice));
+    let (crash, trace) = (&contents.crashes[0], contents.compilations[0].trace.unpack());
+    assert_eq!((crash.compilation, contents.most_telling(), crash.finding.cause), (Some(0), Some(0), Some(StepId(4))));
+    let state = State::after(&trace, crash.finding.step.unwrap());
+    assert_eq!(
+        crash.finding.nodes.iter().map(|&it| trace.name_of(state.node(it).face)).collect::<Vec<_>>(),
+        ["286 AddP"]
+    );
+    assert_eq!(crash.similar_bugs, ["JDK-8351889"]);
+    assert_eq!(read(&[&files[0], &files[2]]).crashes[0].compilation, None);
+}
+
+/// Each node as its number, kind, label, text and inputs.
+fn graph_after(trace: &Trace, step: StepId) -> Vec<String> {
+    let state = State::after(trace, step);
+    let line = |node| {
+        let (face, inputs) = (state.node(node).face, state.node(node).inputs.iter().enumerate());
+        let inputs: Vec<_> = inputs.filter_map(|(slot, it)| Some((slot, state.node((*it)?).face.number))).collect();
+        let texts = [face.label, face.detail].map(|text| trace.text(text).trim());
+        format!("{} {:?} {texts:?} {inputs:?}", trace.name_of(face), face.category)
+    };
+    let mut lines: Vec<String> = state.alive().map(line).collect();
+    lines.sort();
+    lines
+}
+
+#[test]
+fn an_export_reads_back_to_the_same_graphs() {
+    for name in ["RefArray", "Caught", "Nested"] {
+        let source = String::from_utf8(reference(&format!("programs/{name}.java"))).unwrap();
+        let outcome = Session::default().run(&Reproducer::new(source));
+        let read_back = open_dump(igv_xml(&outcome).as_bytes());
+        assert_eq!((read_back.real, read_back.verdict), (false, Verdict::Clean));
+        let (model, copy) = (outcome.trace.unwrap(), read_back.trace.unwrap());
+        let written = Graphs::Phases.of(&model);
+        assert_eq!(copy.steps.len(), written.len());
+        for ((step, phase), at) in written.into_iter().zip(0..) {
+            assert_eq!(
+                (phase, graph_after(&model, step)),
+                (copy.phases[at].name.clone(), graph_after(&copy, StepId(at as u32)))
+            );
+        }
+    }
+}
+
+#[test]
+fn the_model_is_lined_up_with_a_real_compilation() {
+    let real = open_dump(&reference("programs/Diamond.xml.gz")).trace.unwrap();
+    let compare = |source: &str| Session::default().compare(&Reproducer::new(source), "Diamond::test", &real);
+    let same = compare(&String::from_utf8(reference("programs/Diamond.java")).unwrap()).unwrap();
+    let at = real.phases.iter().position(|phase| phase.name == "Iter GVN 1").unwrap();
+    assert_eq!((same.trace.steps.len(), same.trace.phases[at].name.as_str()), (real.steps.len(), "Iter GVN 1"));
+    assert_eq!(same.phases[at].as_ref().map(|it| (it.likeness, it.nodes.len())), Some((100, 0)));
+    assert_eq!(same.phases.last(), Some(&None));
+
+    let other = compare("class Diamond { static int test(int a, int b) { return a ^ b; } }").unwrap();
+    let xor = other.phases[at].iter().flat_map(|it| &it.nodes).find(|it| it.what == "XorI").unwrap();
+    assert_eq!((xor.real.len(), xor.model), (0, 1));
+    assert!(compare("class Other { static void run() {} }").is_err());
+}
+
+#[test]
+fn a_link_to_a_part_of_a_dump_keeps_opening() {
+    let link = Link::decode(include_str!("../../../../tests/reference/dumps/excerpt.link")).unwrap();
+    let part = link.dump.unwrap();
+    let mut contents = read(&[part.excerpt.as_bytes()]);
+    contents.adopt(&part.findings);
+    let outcome = contents.outcome(Some(0));
+    let (trace, finding) = (outcome.trace.as_ref().unwrap(), outcome.finding().unwrap());
+    let step = link.view.resolve(trace, Some(finding)).state.step.unwrap();
+    let state = State::after(trace, step);
+    let blamed: Vec<u32> = finding.nodes.iter().map(|&node| state.node(node).face.number).collect();
+    assert_eq!((trace.phases[step.index()].name.as_str(), blamed), ("PhaseIdealLoop 1", vec![509, 286, 519, 291]));
 }

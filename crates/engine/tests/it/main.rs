@@ -1,3 +1,4 @@
+mod damaged_dumps;
 mod dumps;
 mod edits;
 mod files;

@@ -31,7 +31,10 @@ struct Drawing<'a> {
 
 pub fn draw(moment: &Moment, marks: &Marks) -> Picture {
     let sea = Sea::new(*moment, &wanted(moment));
-    let schedule = Schedule::new(&sea.after);
+    let schedule = match moment.trace.real_blocks_at(moment.step) {
+        [] => Schedule::new(&sea.after),
+        blocks => Schedule::real(&sea.after, blocks),
+    };
     let mut drawing =
         Drawing { sea, schedule, marks, shown: Vec::new(), lines: FxHashMap::default(), pieces: Vec::new() };
     drawing.stack_blocks();
@@ -54,7 +57,9 @@ impl Drawing<'_> {
 
     fn is_listed(&self, node: NodeId) -> bool {
         let asked_for = self.marks.selected.contains(&node);
-        let in_form = matches!(self.sea.form(node), Form::Card | Form::Folded(_));
+        // What only feeds a trap is still an instruction of a real block.
+        let is_real = self.schedule.blocks[0].name.is_some();
+        let in_form = is_real || matches!(self.sea.form(node), Form::Card | Form::Folded(_));
         asked_for || in_form && !self.sea.moment.view.hidden.contains(&node)
     }
 
@@ -89,14 +94,17 @@ impl Drawing<'_> {
         let nodes: Vec<NodeId> =
             self.schedule.blocks[block].nodes.iter().copied().filter(|&it| self.is_listed(it)).collect();
         let height = HEADER + nodes.len() as i32 * LINE + 5;
-        let name = |&next: &usize| if self.is_hidden_trap(next) { "trap".to_owned() } else { format!("B{}", next + 1) };
+        let name =
+            |&next: &usize| if self.is_hidden_trap(next) { "trap".to_owned() } else { self.schedule.name_of(next) };
         let next: Vec<String> = self.schedule.blocks[block].successors.iter().map(name).collect();
         let next = if next.is_empty() { String::new() } else { format!("→ {}", shorten(&next.join(", "), 36)) };
-        let remark = if self.schedule.flow.is_reachable(self.head(block)) { "" } else { " unreachable" };
+        let is_real = self.schedule.blocks[block].name.is_some();
+        let remark = if is_real || self.schedule.flow.is_reachable(self.head(block)) { "" } else { " unreachable" };
         let mut markup = format!(
-            r#"<rect class="body" width="{WIDTH}" height="{height}" rx="5"/><text class="name" x="10" y="16">B{}{remark}</text><text class="next" x="{}" y="16">{next}</text>"#,
-            block + 1,
-            WIDTH - 10
+            r#"<rect class="body" width="{WIDTH}" height="{height}" rx="5"/><text class="name" x="10" y="16">{}{remark}</text><text class="next" x="{}" y="16">{}</text>"#,
+            Escaped(&self.schedule.name_of(block)),
+            WIDTH - 10,
+            Escaped(&next)
         );
         for (at, &node) in nodes.iter().enumerate() {
             let y = HEADER + at as i32 * LINE;

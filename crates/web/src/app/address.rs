@@ -153,6 +153,10 @@ impl App {
     }
 
     fn part(&self) {
+        // The work was kept when the dump opened.
+        if self.dump.is_some() {
+            return;
+        }
         let mut link = self.link();
         // The message of the last edit may still be waiting too.
         link.reproducer.source = self.editor.text();

@@ -126,7 +126,7 @@ impl App {
     fn header(&self) -> Html {
         let source = self.click(|app| app.chrome.source_pane ^= true);
         let source = top_button(icons::CODE, "Source", "Show or hide the source", Some(source));
-        let of_run = |action: fn(&mut App)| (self.shown.is_some() && self.dump.is_none()).then(|| self.click(action));
+        let of_run = |action: fn(&mut App)| self.shown.is_some().then(|| self.click(action));
         let tour = self.has_tour() && self.work.stop.is_none() && self.chrome.invitation_declined;
         let start_new = self.click(|app| {
             app.open_new(String::new());
@@ -181,12 +181,12 @@ impl App {
         let refused = self.outcome.as_ref().is_some_and(|outcome| outcome.verdict == Verdict::Refused);
         let stale = refused || matches!(self.status, Status::Cancelled | Status::Crashed(_));
         let editable = self.dump.is_none() && self.chrome.mode == Mode::Edit && !stale;
-        let can_compare =
-            self.dump.is_none() && !(self.work.reproducer.bugs.is_empty() && self.work.last_bugs.is_empty());
+        let has_bugs = !(self.work.reproducer.bugs.is_empty() && self.work.last_bugs.is_empty());
+        let can_compare = self.dump.as_ref().map_or(has_bugs, |dump| dump.is_comparable());
         html! {
             <div class={classes!("stage", stale.then_some("stale"))}>
                 <Viewer run={shown.run.clone()} view={self.view.clone()} on_view={self.hooks.on_view.clone()}
-                    other={self.other.clone()} {can_compare} source_focus={self.source_focus.clone()}
+                    other={self.other.clone()} {can_compare} aligned={self.dump.is_some()} source_focus={self.source_focus.clone()}
                     on_source={self.hooks.on_source.clone()} values={self.probe.values.clone()}
                     on_rewire={(editable && self.work.reproducer.vm == Vm::C2).then(|| self.hooks.on_rewire.clone())}
                     bare={self.chrome.mode != Mode::Edit && self.work.stop.is_some()} />
@@ -230,7 +230,7 @@ impl App {
     fn status_line(&self) -> Html {
         html! {
             <footer class="status-line">
-                if self.dump.is_some() {
+                if self.dump.as_ref().is_some_and(|dump| dump.is_real()) {
                     <span>{ "These graphs come from a real JVM." }</span>
                 } else {
                     <span>{ format!("This is a model of {}", self.work.reproducer.vm.name()) }<span class="wide-only">{ ", not the real VM" }</span>{ "." }</span>

@@ -55,8 +55,9 @@ impl App {
             <>
                 <div class="row wrap">
                     { button("primary", Some(icons::FOLDER), "Choose a file…", self.click(|_| files::pick())) }
-                    <p class="hint">{ "Java source, or an IGV dump or hs_err log of a real JVM. You can also drop one on the page." }</p>
+                    <p class="hint">{ "Java source, or the IGV dumps and hs_err log of a real JVM. You can also drop them on the page." }</p>
                 </div>
+                { self.paste_box() }
                 <h3>{ "Recent work" }</h3>
                 if entries.is_empty() {
                     <p class="hint">{ "Nothing yet. Whatever you edit is kept here, in this browser." }</p>

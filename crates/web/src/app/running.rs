@@ -14,8 +14,8 @@ use crate::widgets::{count, grouped};
 
 /// Half-typed code is no news, so errors wait for this long a pause.
 const TYPING_PAUSE_MS: u32 = 450;
-const RUN: &str = "run";
-const OTHER_RUN: &str = "other";
+pub const RUN: &str = "run";
+pub const OTHER_RUN: &str = "other";
 
 #[derive(PartialEq)]
 pub enum Status {
@@ -59,15 +59,14 @@ fn label_of(reproducer: &Reproducer) -> AttrValue {
 
 impl App {
     pub(super) fn compile(&mut self) {
-        self.request(Request::Run(self.work.reproducer.clone()));
-        self.update_address();
-    }
-
-    pub(super) fn request(&mut self, request: Request) {
+        if self.dump.is_some() {
+            return;
+        }
         self.status = Status::Running;
         self.held_back = None;
         self.engine.cancel(OTHER_RUN);
-        self.ask(RUN, request, App::arrive);
+        self.ask(RUN, Request::Run(self.work.reproducer.clone()), App::arrive);
+        self.update_address();
     }
 
     pub(super) fn cancel(&mut self) {
@@ -92,10 +91,10 @@ impl App {
         }
     }
 
-    fn accept(&mut self, mut outcome: Outcome) {
+    pub(super) fn accept(&mut self, mut outcome: Outcome) {
         self.status = Status::Done;
         let searching = self.dump.is_none() && self.check_drift(&outcome);
-        let label = if outcome.real { "Real dump".into() } else { label_of(&self.work.reproducer) };
+        let label = self.dump.as_ref().map_or_else(|| label_of(&self.work.reproducer), |dump| dump.label().into());
         let run = take_run(&mut outcome, label);
         let outcome = Rc::new(outcome);
         if let Some(run) = run {
@@ -159,7 +158,10 @@ impl App {
     }
 
     fn run_other(&self) {
-        let wanted = self.view.compare && self.other.is_none() && self.dump.is_none();
+        let wanted = self.view.compare && self.other.is_none();
+        if wanted && self.dump.is_some() {
+            return self.run_model_beside_dump();
+        }
         let Some(toggled) = self.work.toggled().filter(|_| wanted) else { return };
         let label = label_of(&toggled);
         self.ask_aside(OTHER_RUN, Request::Run(toggled), |app, mut outcome| app.other = take_run(&mut outcome, label));

@@ -22,15 +22,16 @@ impl App {
         };
         html! {
             <>
-                if of_work { { self.link_box() } }
+                { self.dump.as_ref().map(|dump| self.graph_chooser(dump)) }
+                { self.link_box() }
                 <div class="cards">
-                    { card(icons::COPY, "Copy a summary", "Markdown for a review: the verdict, its cause and the link.", of_work && drawn, App::copy_summary) }
-                    { card(icons::CODE, "Copy embed code", "An iframe for a blog or slides, with the tour if there is one.", of_work, App::copy_embed) }
-                    { card(icons::DOWNLOAD, "Save as HTML", "One file with this work and its engine. It opens anywhere, offline, and never drifts.", of_work, App::save_html) }
+                    { card(icons::COPY, "Copy a summary", "Markdown for a review: the verdict, its cause and the link.", drawn, App::copy_summary) }
+                    { card(icons::CODE, "Copy embed code", "An iframe for a blog or slides, with the tour if there is one.", of_work || drawn, App::copy_embed) }
+                    { card(icons::DOWNLOAD, "Save as HTML", "One file with this work and its engine. It opens anywhere, offline, and never drifts.", true, App::save_html) }
                     { card(icons::DOWNLOAD, "Save as SVG", "The graph of this step, as it is filtered and coloured.", drawn, App::save_svg) }
                     { card(icons::DOWNLOAD, "Save as PNG", "The same picture, for places that take no SVG.", drawn, App::save_png) }
-                    { card(icons::DOWNLOAD, "Save for IGV", "Every phase as XML for the Ideal Graph Visualizer.", of_work && drawn, App::save_igv) }
-                    { card(icons::DOWNLOAD, "Save as JSON", "The verdict and every step, for your own scripts.", of_work && drawn, App::save_json) }
+                    { card(icons::DOWNLOAD, "Save for IGV", "Every phase as XML for the Ideal Graph Visualizer.", drawn, App::save_igv) }
+                    { card(icons::DOWNLOAD, "Save as JSON", "The verdict and every step, for your own scripts.", drawn, App::save_json) }
                     { card(icons::DOWNLOAD, "Save the source", "The editor's text, as a Java file.", of_work, App::save_source) }
                 </div>
             </>
@@ -38,7 +39,13 @@ impl App {
     }
 
     fn link_box(&self) -> Html {
-        let url = self.link().url(&address::base());
+        let link = self.link();
+        let held = match link.dump.as_ref().map(App::dump_link_contents) {
+            None => "the source, the settings, this step and the tour".to_owned(),
+            Some(Ok(held)) => held,
+            Some(Err(reason)) => return html! { <p class="notice">{ reason }</p> },
+        };
+        let url = link.url(&address::base());
         let select = |event: FocusEvent| event.target_unchecked_into::<web_sys::HtmlInputElement>().select();
         let reach = match url.starts_with("file:") {
             true => "It points at this file on your disk: to reach someone else, save as HTML.",
@@ -51,7 +58,7 @@ impl App {
                     { button("primary", Some(icons::LINK), "Copy link", self.copier("the link", url.clone())) }
                 </div>
                 <p class="hint">
-                    { format!("The link holds the source, the settings, this step and the tour, in {}. {reach}", count(url.len() as u64, "character")) }
+                    { format!("The link holds {held}, in {}. {reach}", count(url.len() as u64, "character")) }
                 </p>
             </>
         }
@@ -74,6 +81,9 @@ impl App {
     }
 
     fn copy_summary(&mut self) {
+        if let Some(dump) = &self.dump {
+            return self.copy("the summary", self.dump_summary(dump, &self.link().url(&address::base())));
+        }
         let request = Request::Summary(self.work.reproducer.clone(), self.link().url(&address::base()));
         self.ask_aside("summary", request, |app, summary| app.copy("the summary", summary));
     }
@@ -97,8 +107,8 @@ impl App {
 
     fn save_html(&mut self) {
         // The saved page has this release's gallery, so an example's tour need not be copied in.
-        let fragment = self.link().encode();
-        self.when(async move { glue::single_file(&fragment).await }, |app, page| match page {
+        let (link, files) = self.dump.as_ref().map_or_else(|| (self.link(), Vec::new()), |dump| self.frozen_dump(dump));
+        self.when(async move { glue::single_file(&link.encode(), files).await }, |app, page| match page {
             Ok(page) => app.save("html", "text/html", page.as_string().unwrap_or_default().as_bytes()),
             Err(error) => app.warn(format!("The page could not be saved: {}", glue::describe(&error))),
         });
@@ -123,7 +133,11 @@ impl App {
     }
 
     fn save_json(&mut self) {
-        self.ask_aside("json", Request::Json(self.work.reproducer.clone()), |app, json: String| {
+        let request = match &self.dump {
+            Some(dump) => Request::DumpJson(Box::new(App::dump_outcome(dump))),
+            None => Request::Json(self.work.reproducer.clone()),
+        };
+        self.ask_aside("json", request, |app, json: String| {
             app.save("json", "application/json", json.as_bytes());
         });
     }
@@ -138,6 +152,9 @@ impl App {
     }
 
     fn save_igv(&mut self) {
+        if let Some(dump) = &self.dump {
+            return self.save("xml", "application/xml", &self.dump_xml(dump));
+        }
         self.ask_aside("igv", Request::Igv(self.work.reproducer.clone()), |app, xml: String| {
             app.save("xml", "application/xml", xml.as_bytes());
         });

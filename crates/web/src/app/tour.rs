@@ -93,7 +93,6 @@ impl App {
 
     pub(super) fn tour(&self) -> Html {
         match self.work.stop {
-            _ if self.dump.is_some() => Html::default(),
             Some(position) => html! {
                 <>
                     <Splitter side={Side::Below} variable="--tour-height" label="Height of the tour" />

@@ -66,14 +66,19 @@ impl App {
             <section class={classes!("verdict", class)} aria-label="Verdict">
                 { icon.html() }
                 <h2 aria-live="polite">
-                    if self.dump.is_some() { <span class="chip real">{ "Real dump" }</span>{ " " } }
+                    if let Some(dump) = &self.dump { <span class="chip real">{ dump.label() }</span>{ " " } }
                     { heading }
                 </h2>
                 <div class="verdict-detail" tabindex="0">{ detail }</div>
                 <div class="row wrap">{ for actions }</div>
                 if self.status.is_busy() {
-                    <div class="busy">
-                        <span class="grow">{ if self.dump.is_some() { "Reading the dump…" } else { "Warming up and compiling…" } }</span>
+                    <div class={classes!("busy", self.dump.as_ref().map(|_| "at-once"))}>
+                        if let Some(dump) = &self.dump {
+                            <span>{ "Reading the dump…" }</span>
+                            <progress class="grow" aria-label="Read so far" value={dump.progress.to_string()} max="1" />
+                        } else {
+                            <span class="grow">{ "Warming up and compiling…" }</span>
+                        }
                         { button("", None, "Cancel", self.click(App::cancel)) }
                     </div>
                 }
@@ -89,10 +94,13 @@ impl App {
 
     fn summary(&self) -> Summary {
         let again = || match self.dump {
-            Some(_) => Vec::new(),
+            Some(_) => vec![button("primary", Some(icons::PLAY), "Read it again", self.click(App::read_dump))],
             None => vec![button("primary", Some(icons::PLAY), "Run again", self.click(App::compile))],
         };
         match (&self.status, self.outcome.as_deref()) {
+            (Status::Cancelled, _) if self.dump.is_some() => {
+                Summary { actions: again(), ..summary(Tone::Neutral, "Cancelled", "The dump was not read.") }
+            }
             (Status::Cancelled, _) => {
                 Summary { actions: again(), ..summary(Tone::Neutral, "Cancelled", "Edit the source, or run it again.") }
             }
@@ -102,7 +110,7 @@ impl App {
                 detail: html! { <>{ "This is a fault of Tidepool, not a finding. Your text is safe. " }<code>{ reason }</code></> },
                 actions: again(),
             },
-            (_, None) => summary(Tone::Neutral, "Compiling…", ""),
+            (_, None) => summary(Tone::Neutral, if self.dump.is_some() { "Reading…" } else { "Compiling…" }, ""),
             (_, Some(outcome)) => match (outcome.verdict, self.finding()) {
                 (Verdict::Refused, _) => self.refusal(outcome),
                 (Verdict::BailedOut, _) => {
@@ -117,9 +125,7 @@ impl App {
     fn fired(&self, outcome: &Outcome, finding: &Finding) -> Summary {
         let heading = match finding.kind {
             FindingKind::WrongResult => "The compiled code gives a wrong result".to_owned(),
-            FindingKind::Assert if outcome.real && finding.step.is_some() => {
-                format!("A check fails: {}", finding.title)
-            }
+            FindingKind::Assert if let Some(dump) = &self.dump => dump.heading(finding),
             FindingKind::Assert => format!("An assert fired: {}", finding.title),
         };
         let cause = finding.cause.filter(|&cause| Some(cause) != finding.step);
@@ -140,8 +146,8 @@ impl App {
 
     fn clean(&self, outcome: &Outcome) -> Summary {
         let steps = self.shown.as_ref().map_or(0, |shown| shown.run.trace.steps.len()) as u64;
-        if outcome.real {
-            return summary(Tone::Good, "No check fails", &format!("{} checked.", count(steps, "graph")));
+        if let Some((heading, detail, is_good)) = self.dump.as_ref().map(|dump| dump.without_finding()) {
+            return summary(if is_good { Tone::Good } else { Tone::Doubt }, heading, &detail);
         }
         let method = outcome.target().map_or("The method", |method| &method.name);
         let mut detail = format!("{method} compiled in {}.", count(steps, "step"));

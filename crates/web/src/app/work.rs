@@ -54,6 +54,10 @@ impl Work {
         }
     }
 
+    pub fn without_tour(reproducer: Reproducer) -> Work {
+        Work::of(Link { reproducer, ..Link::default() })
+    }
+
     /// The gallery entry, if the source is still the entry's.
     pub fn untouched_example(&self) -> Option<&Example> {
         self.example.as_ref().filter(|example| example.reproducer.source == self.reproducer.source)
@@ -71,7 +75,8 @@ impl Work {
 
 impl App {
     /// Replaces the work. The caller has seen to the address bar.
-    pub(super) fn load(&mut self, link: Link) {
+    pub(super) fn load(&mut self, mut link: Link) {
+        let dump = link.dump.take();
         self.awaited_view = Some(link.view.clone());
         self.work = Work::of(link);
         self.editor.open(&self.work.reproducer.source);
@@ -80,11 +85,17 @@ impl App {
         self.probe = Default::default();
         self.dump = None;
         self.chrome.clear();
-        self.compile();
+        match dump {
+            Some(dump) => self.open_linked_dump(dump),
+            None => self.compile(),
+        }
     }
 
     /// The link to what is on screen.
     pub(super) fn link(&self) -> Link {
+        if let Some(dump) = &self.dump {
+            return self.dump_link(dump);
+        }
         let work = &self.work;
         let outcome = self.outcome.as_deref().filter(|_| self.status == Status::Done);
         let link = Link {

@@ -60,7 +60,7 @@ impl Viewer {
                         { menu("filters", FILTER, "Filters and legend", view.filters != Filters::default() || !view.hidden.is_empty(), self.filter_menu()) }
                     }
                     if props.can_compare || view.compare {
-                        { self.icon_toggle(SIDE_BY_SIDE, "Bug and fix side by side", view.compare, Action::ToggleCompare) }
+                        { self.icon_toggle(SIDE_BY_SIDE, if props.aligned { "Real and model side by side" } else { "Bug and fix side by side" }, view.compare, Action::ToggleCompare) }
                     }
                     <span class="maximize">{ self.icon_toggle(WIDEN, "Hide the source", self.maximized, Action::ToggleMaximized) }</span>
                     if !(is_sea && matches!(view.mode, Mode::Special(_))) {

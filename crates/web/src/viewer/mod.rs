@@ -16,7 +16,7 @@ use std::rc::Rc;
 
 use gloo_events::EventListener;
 use tidepool_trace::query::{counterpart, parting_step};
-use tidepool_trace::{Finding, NodeId, StepId, Trace, ViewState};
+use tidepool_trace::{Finding, NodeId, Scope, StepId, Trace, ViewState};
 use yew::prelude::*;
 
 use self::action::{Action, Stride};
@@ -67,6 +67,9 @@ pub struct Props {
     pub other: Option<Run>,
     #[prop_or_default]
     pub can_compare: bool,
+    /// Whether `other` is the model beside a real dump: step for step with `run`, and with nodes of its own.
+    #[prop_or_default]
+    pub aligned: bool,
     /// What the user points at in the source.
     #[prop_or_default]
     pub source_focus: Option<SourceSpot>,
@@ -87,6 +90,7 @@ pub struct Viewer {
     reel: Reel,
     other: Option<Reel>,
     parting: Option<StepId>,
+    aligned: bool,
     /// Whether to go to the parting step as soon as the other run arrives.
     awaits_other: bool,
     stride: Stride,
@@ -121,6 +125,7 @@ impl Component for Viewer {
             reel: Reel::new(&ctx.props().run),
             other: None,
             parting: None,
+            aligned: false,
             awaits_other: false,
             stride: Stride::Rewrite,
             maximized: false,
@@ -209,7 +214,8 @@ impl Viewer {
         };
         if self.other.as_ref().is_none_or(|other| other.run != *run) {
             self.other = Some(Reel::new(run));
-            self.parting = parting_step(&props.run.trace, &run.trace);
+            self.aligned = props.aligned;
+            self.parting = parting_step(&props.run.trace, &run.trace).filter(|_| !props.aligned);
         }
         let view = self.view_of_other(&run.trace);
         self.other.iter_mut().for_each(|other| other.show(&view, props.source_focus.as_ref(), None));
@@ -221,7 +227,7 @@ impl Viewer {
     /// Whether the node was made before the two runs parted, so that its id means the same in both.
     fn is_shared(&self, node: NodeId) -> bool {
         let life = self.reel.tape.history.life(&self.reel.run.trace, node);
-        life.is_some_and(|life| self.parting.is_none_or(|parting| life.born < parting))
+        !self.aligned && life.is_some_and(|life| self.parting.is_none_or(|parting| life.born < parting))
     }
 
     fn view_of_other(&self, other: &Trace) -> ViewState {
@@ -236,6 +242,9 @@ impl Viewer {
             nodes.retain(|&node| self.is_shared(node));
         }
         view.colours.retain(|&(node, _)| self.is_shared(node));
+        if self.aligned && view.scope == Scope::Extracted {
+            view.scope = Scope::Whole;
+        }
         view
     }
 

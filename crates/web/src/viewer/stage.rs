@@ -20,6 +20,7 @@ impl Viewer {
     pub(super) fn stage(&self, props: &Props) -> Html {
         let other = props.view.compare.then(|| match &self.other {
             Some(other) => self.side(props, other, true),
+            None if props.aligned => vacancy("Compiling the source…", "The model's graph will stand here.", None),
             None if props.can_compare => {
                 vacancy("Compiling the other run…", "It has the bugs switched the other way.", None)
             }
@@ -27,7 +28,7 @@ impl Viewer {
         });
         html! {
             <div class="viewer-stage">
-                { self.other.is_some().then(|| self.parting_note()) }
+                { (self.other.is_some() && !self.aligned).then(|| self.parting_note()) }
                 <div class="sides">{ self.side(props, &self.reel, false) }{ other }</div>
                 <div class="overlay">
                     { (!props.bare).then(|| self.selection_bar(props)) }

@@ -27,7 +27,8 @@ impl Invariant {
     /// By `NodeId`, whether a change to the node could end the violation that the graph has.
     fn proof(self, graph: &impl GraphView) -> Option<Vec<bool>> {
         let Violation { mut nodes, .. } = self.check(graph)?;
-        let mut proof = vec![false; graph.id_limit() as usize];
+        // A projection that is missing is among no violation's nodes.
+        let mut proof = vec![self == Invariant::IfProjections; graph.id_limit() as usize];
         while let Some(node) = nodes.pop() {
             let is_new = !std::mem::replace(&mut proof[node.index()], true);
             // Where a value is available depends on all that it is computed from, and on the control above that.

@@ -5,7 +5,7 @@ use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{DfsPostOrder, Walker};
 use tidepool_trace::{GraphView, NodeId};
 
-use super::{Evidence, inputs, is_region, is_top, named};
+use super::{Evidence, inputs, is_region, is_top, named, root};
 
 /// A graph whose node indices are `NodeId`s.
 type Edges = DiGraph<(), ()>;
@@ -99,6 +99,16 @@ impl Dominators {
         let places = self.subtrees[above.index()].zip(self.subtrees[below.index()]);
         places.is_some_and(|((top, size), (place, _))| place <= top && top - place < size)
     }
+}
+
+/// The dominators of each end, from the lowest one that they share down to the end itself.
+pub(super) fn idom_chains(graph: &impl GraphView, ends: [NodeId; 2]) -> Vec<Vec<NodeId>> {
+    let Some(control) = root(graph).map(|root| Control::of(graph, root)) else { return Vec::new() };
+    let Some(start) = control.start else { return Vec::new() };
+    let idoms = dominators::simple_fast(&edges(graph.id_limit(), control.flow), start.0.into());
+    let [a, b] = ends.map(|end| idoms.dominators(end.0.into()).into_iter().flatten().map(id).collect::<Vec<_>>());
+    let shared = a.iter().rev().zip(b.iter().rev()).take_while(|(a, b)| a == b).count();
+    [a, b].into_iter().map(|chain| chain.into_iter().rev().skip(shared.saturating_sub(1)).collect()).collect()
 }
 
 pub(super) fn undominated_use(graph: &impl GraphView, live: &[NodeId]) -> Option<Evidence> {

@@ -5,10 +5,12 @@ mod flow;
 pub use flow::{Flow, Loop};
 
 use super::Graph;
-use crate::{Category, NodeId, Role};
+use crate::{Category, NodeId, RealBlock, Role};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Block {
+    /// What a real VM calls it.
+    pub name: Option<String>,
     /// The control nodes, in order. There is at least one.
     pub controls: Vec<NodeId>,
     /// All nodes, each after its inputs.
@@ -44,6 +46,26 @@ impl Schedule {
             schedule.fill_blocks(graph, &order);
         }
         schedule
+    }
+
+    /// The schedule that a real VM made.
+    pub fn real(graph: &Graph, blocks: &[RealBlock]) -> Schedule {
+        let mut block_of = vec![None; graph.state.nodes.len()];
+        let block = |(at, block): (usize, &RealBlock)| {
+            let mut nodes = block.nodes.clone();
+            nodes.retain(|node| block_of[node.index()].replace(at).is_none());
+            let mut controls: Vec<NodeId> = nodes.iter().copied().filter(|&node| graph.is_control(node)).collect();
+            controls.extend(block.nodes.first().filter(|_| controls.is_empty()));
+            let successors = block.successors.iter().map(|&next| next as usize).collect();
+            Block { name: Some(block.name.clone()), controls, nodes, successors }
+        };
+        let blocks = blocks.iter().enumerate().map(block).collect();
+        Schedule { flow: Flow::new(graph), blocks, misplaced: Vec::new(), block_of }
+    }
+
+    /// `B3`.
+    pub fn name_of(&self, block: usize) -> String {
+        format!("B{}", self.blocks[block].name.clone().unwrap_or_else(|| (block + 1).to_string()))
     }
 
     pub fn block_of(&self, node: NodeId) -> Option<usize> {

@@ -1,0 +1,172 @@
+//! What Tidepool makes of a real VM's files.
+
+use serde::{Deserialize, Serialize};
+use tidepool_trace::{Finding, NodeId, Trace};
+
+use crate::{Diagnostic, Listing, MethodInfo, Outcome, Verdict};
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct DumpContents {
+    /// In the order of the files.
+    pub compilations: Vec<Compilation>,
+    pub crashes: Vec<Crash>,
+    /// What the files lack.
+    pub notes: Vec<String>,
+    /// Why files could not be read, or not to their end.
+    pub refusals: Vec<Diagnostic>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Provenance {
+    #[default]
+    Dump,
+    Text,
+    Excerpt,
+    Model,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Compilation {
+    /// As the VM spells it.
+    pub name: String,
+    pub provenance: Provenance,
+    pub listing: Listing,
+    pub graphs: u32,
+    /// The graphs in which C2 keeps at least one invariant.
+    pub checked: u32,
+    /// The number of nodes in the largest graph.
+    pub largest: u32,
+    /// `step` is the graph that broke the invariant. `cause` is the same if it stays broken, and else `None`.
+    pub findings: Vec<Finding>,
+    /// What does not hold in a last graph in which C2 does not promise it. These are no faults by themselves.
+    pub doubts: Vec<Finding>,
+    pub notes: Vec<String>,
+    pub trace: PackedTrace,
+}
+
+/// A tenth of the size of a `Trace`, so that every compilation of a large dump can be kept.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PackedTrace(Vec<u8>);
+
+impl PackedTrace {
+    pub fn new(trace: &Trace) -> PackedTrace {
+        let mut bytes = postcard::to_allocvec(trace).expect("a trace holds only sequences of known length");
+        bytes.shrink_to_fit();
+        PackedTrace(bytes)
+    }
+
+    pub fn unpack(&self) -> Trace {
+        postcard::from_bytes(&self.0).expect("only `new` makes these bytes")
+    }
+}
+
+/// An hs_err log.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Crash {
+    /// With a `compilation`, `step` is its last graph and `nodes` are those that the message names.
+    pub finding: Finding,
+    pub vm: String,
+    pub method: Option<String>,
+    pub flags: Vec<String>,
+    pub seed: Option<u32>,
+    /// The position of the compilation that crashed.
+    pub compilation: Option<u32>,
+    /// The ids of the catalogue's bugs that fail with the same message.
+    pub similar_bugs: Vec<String>,
+}
+
+impl DumpContents {
+    /// The compilation to show first: text before dumps, then the one that crashed, then the first that is broken.
+    /// Failing those it is the last, which is where a VM that died stopped.
+    pub fn most_telling(&self) -> Option<usize> {
+        let mut all = self.compilations.iter();
+        (all.clone().rposition(|it| it.provenance == Provenance::Text))
+            .or_else(|| self.crashes.iter().find_map(|crash| Some(crash.compilation? as usize)))
+            .or_else(|| all.position(|it| !it.findings.is_empty()))
+            .or(self.compilations.len().checked_sub(1))
+    }
+
+    /// One compilation, with its own findings before those of the logs.
+    pub fn outcome(&self, position: Option<usize>) -> Outcome {
+        let shown = position.and_then(|position| self.compilations.get(position));
+        let crashes =
+            self.crashes.iter().filter(|crash| crash.compilation.is_none_or(|at| Some(at as usize) == position));
+        let own = shown.iter().flat_map(|it| &it.findings);
+        let findings: Vec<Finding> = own.chain(crashes.map(|crash| &crash.finding)).cloned().collect();
+        Outcome {
+            verdict: match shown {
+                _ if !findings.is_empty() => Verdict::Assert,
+                Some(_) => Verdict::Clean,
+                None => Verdict::Refused,
+            },
+            real: shown.is_none_or(|it| it.provenance != Provenance::Model),
+            diagnostics: self.refusals.clone(),
+            findings,
+            trace: shown.map(|it| it.trace.unpack()),
+            methods: shown.iter().map(|it| MethodInfo { name: it.name.clone(), ..MethodInfo::default() }).collect(),
+            target: shown.map(|_| 0),
+            bytecode: shown.iter().map(|it| it.listing.clone()).collect(),
+            ..Outcome::default()
+        }
+    }
+
+    /// The flags of the crashed VM, for the model. A real seed means nothing to it.
+    pub fn model_flags(&self) -> Vec<String> {
+        let flags = self.crashes.iter().take(1).flat_map(|crash| &crash.flags);
+        flags.filter(|flag| flag.starts_with("-X") && !flag.contains("Stress")).cloned().collect()
+    }
+
+    /// Takes over the findings that a link brings for its excerpt, less what points outside of it.
+    pub fn adopt(&mut self, findings: &[Finding]) {
+        let Some(excerpt) = self.compilations.first_mut().filter(|_| !findings.is_empty()) else { return };
+        let trace = excerpt.trace.unpack();
+        for mut finding in findings.iter().cloned() {
+            let chains = finding.chains.iter_mut().map(|chain| &mut chain.nodes);
+            chains.chain([&mut finding.nodes]).for_each(|nodes| nodes.retain(|node| node.index() < trace.nodes.len()));
+            (finding.step, finding.cause) = (finding.step.min(trace.last_step()), finding.cause.min(trace.last_step()));
+            excerpt.findings.push(finding);
+        }
+    }
+}
+
+/// What a link holds of a dump.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct DumpLink {
+    pub name: String,
+    /// Some of the nodes, as IGV's XML. It is empty in a saved page, which has the files themselves.
+    pub excerpt: String,
+    /// What the author's checks found in the whole graphs, in the excerpt's steps and nodes.
+    pub findings: Vec<Finding>,
+    /// The position of the open compilation.
+    pub compilation: Option<u32>,
+}
+
+/// The model's compilation of a method, lined up with a real one.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Comparison {
+    /// Step for step with the real trace. Where the model lacks a phase, it stays at its last graph.
+    pub trace: Trace,
+    /// By step; `None` where the model lacks the phase.
+    pub phases: Vec<Option<PhaseComparison>>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct PhaseComparison {
+    /// The share of edges that both graphs have, in percent.
+    pub likeness: u32,
+    /// The kinds of which one graph has more.
+    pub nodes: Vec<Difference>,
+    /// The same for edges, which are alike if their slots and the kinds at both ends are.
+    pub edges: Vec<Difference>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Difference {
+    /// `Phi`, or `AddP[1] ← CastPP`.
+    pub what: String,
+    /// Those nodes, or the users of those edges, in the real graph.
+    pub real: Vec<NodeId>,
+    /// How many the model has.
+    pub model: u32,
+}

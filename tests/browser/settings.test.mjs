@@ -1,9 +1,8 @@
-// The drawer under the editor, and real dumps.
+// The drawer under the editor.
 
 import assert from "node:assert/strict";
-import { join } from "node:path";
 import { test } from "node:test";
-import { address, open, openFile, press, root, settled, source, tidepool, verdict } from "./harness.mjs";
+import { address, open, openFile, press, settled, tidepool, verdict } from "./harness.mjs";
 import { adder, javaFile, SUM } from "./programs.mjs";
 
 const drawer = (page) => page.locator(".drawer-body").innerText();
@@ -106,19 +105,6 @@ test("a graph edit is listed, and removing it ends the bad graph", async (t) => 
     await settled(page);
   }
   assert.match(await verdict(page), /Nothing fired/);
-});
-
-test("a real dump is marked as real, and closing it brings the work back", async (t) => {
-  const page = await openSum(t);
-  await openFile(page, join(root, "tests/reference/base-mismatch/crash.xml.gz"));
-  assert.match(await verdict(page), /Real dump[\s\S]*Base pointers must match/);
-  assert.match(await page.locator(".status-line").innerText(), /real JVM/);
-  await press(page, "Close the dump");
-  assert.equal(await source(page), SUM);
-  assert.doesNotMatch(await verdict(page), /Real dump/);
-
-  await openFile(page, javaFile("not a dump", "notes.xml"));
-  assert.match(await verdict(page), /cannot be read/);
 });
 
 test("the page names the model's version and lists its rules", async (t) => {

@@ -16,7 +16,9 @@ Object.assign(self, {
     panic = message;
   },
   readFile(file: number, offset: number, into: Uint8Array): number {
-    const piece = new FileReaderSync().readAsArrayBuffer(files[file]?.slice(offset, offset + into.length) ?? new Blob());
+    const piece = new FileReaderSync().readAsArrayBuffer(
+      files[file]?.slice(offset, offset + into.length) ?? new Blob(),
+    );
     into.set(new Uint8Array(piece));
     self.postMessage((size(files.slice(0, file)) + offset) / (size(files) || 1));
     return piece.byteLength;

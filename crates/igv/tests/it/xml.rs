@@ -54,9 +54,10 @@ fn machine_graphs_keep_the_blocks_of_the_vm() {
     let kinds = |block: usize| -> Vec<&str> {
         schedule.blocks[block].nodes.iter().map(|&node| trace.kind(state.node(node).face.kind).name.as_str()).collect()
     };
-    assert_eq!((schedule.name_of(0), schedule.name_of(1)), ("B0".into(), "B1".into()));
-    assert_eq!((kinds(0)[0], kinds(1)[0], kinds(1).last()), ("Root", "Start", Some(&"Ret")));
-    assert_eq!(schedule.blocks[0].successors, [1]);
+    // Root's block is empty.
+    assert_eq!((schedule.blocks.len(), schedule.name_of(0)), (1, "B1".into()));
+    assert_eq!((kinds(0)[0], kinds(0).last()), ("Prolog", Some(&"Ret")));
+    assert!(kinds(0).contains(&"Epilog"));
     assert_eq!(trace.real_blocks_at(StepId(0)), []);
 }
 

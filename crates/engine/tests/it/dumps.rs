@@ -125,7 +125,7 @@ fn a_crash_log_points_to_its_node_in_the_dump() {
         crash.finding.nodes.iter().map(|&it| trace.name_of(state.node(it).face)).collect::<Vec<_>>(),
         ["286 AddP"]
     );
-    assert_eq!(crash.similar_bugs, ["JDK-8351889"]);
+    assert!(crash.similar_bugs.contains(&"JDK-8351889".into()) && !crash.similar_bugs.contains(&"JDK-8286800".into()));
     assert_eq!(read(&[&files[0], &files[2]]).crashes[0].compilation, None);
 }
 

@@ -62,7 +62,7 @@ impl Dump {
 
     /// Whether the model could stand beside it.
     pub fn is_comparable(&self) -> bool {
-        self.compilation().is_some_and(|it| it.provenance != Provenance::Excerpt)
+        self.compilation().is_some_and(|it| it.checked > 0)
     }
 
     /// The files that stay when `new` ones come: a log joins a dump, and a dump a log.

@@ -1,6 +1,6 @@
 //! Stands in for the editor: the dump's compilations, what is wrong with them, and the crash log.
 
-use tidepool_protocol::{Compilation, Crash, DumpContents, Provenance, find_example, join_flags};
+use tidepool_protocol::{Compilation, Crash, DumpContents, Provenance, find_example};
 use tidepool_trace::{Finding, Scope, StepId};
 use yew::prelude::*;
 
@@ -63,7 +63,9 @@ impl App {
                 <p class="hint">{ about }</p>
                 { dump.contents.as_ref().map(|contents| self.dump_contents(dump, contents)) }
                 if dump.is_comparable() { { self.comparison(dump) } }
-                if dump.compilation().is_some_and(|it| !it.listing.instructions.is_empty()) { { self.bytecode() } }
+                if dump.compilation().is_some_and(|it| !it.listing.instructions.is_empty()) {
+                    <details><summary>{ "Bytecode" }</summary>{ self.bytecode() }</details>
+                }
             </section>
         }
     }
@@ -128,7 +130,7 @@ impl App {
     }
 
     fn crash_card(&self, crash: &Crash, has_graphs: bool) -> Html {
-        let (seed, flags) = (crash.seed.map(|seed| seed.to_string()), join_flags(&crash.flags));
+        let (seed, flags) = (crash.seed.map(|seed| seed.to_string()), crash.flags.join("\n"));
         let facts = [
             ("Method", crash.method.as_ref()),
             ("Seed", seed.as_ref()),

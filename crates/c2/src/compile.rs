@@ -5,7 +5,7 @@ use tidepool_trace::{Finding, StepId, Trace};
 
 use crate::ir::{Graph, Ir, Label, NONE, Observer};
 use crate::loops::{self, Mode};
-use crate::{Options, Res, Schedule, Stop, escape, parse, verify};
+use crate::{Fingerprint, Options, Res, Schedule, Stop, escape, parse, verify};
 
 const FORGET_PROFILE: Label = Label::new(
     "remove-speculative-types",
@@ -36,6 +36,8 @@ pub struct Compilation<'a> {
     pub steps: u32,
     /// Empty unless `Options::schedule` was given.
     pub schedule: Schedule,
+    /// Of the final graph, if the memo was used.
+    pub fingerprint: Option<Fingerprint>,
 }
 
 pub fn compile<'a>(
@@ -76,10 +78,10 @@ pub fn parse_rewriting_until<'a>(
 }
 
 fn run<'a>(g: Graph, program: &'a Program) -> Compilation<'a> {
-    let mut driver = Driver { passes_left: g.flags().loop_opts_count, g, phase: "" };
+    let mut driver = Driver { passes_left: g.flags().loop_opts_count, g, phase: "", fingerprint: None };
     let (mut finding, mut bailout, mut bad_edit) = (None, None, None);
     let stop = driver.optimize().err();
-    let Driver { mut g, phase, .. } = driver;
+    let Driver { mut g, phase, fingerprint, .. } = driver;
     match stop.clone() {
         Some(Stop::Assert(failed)) => {
             let subject = failed.nodes.first().map_or(NONE, |&node| node.into());
@@ -99,7 +101,17 @@ fn run<'a>(g: Graph, program: &'a Program) -> Compilation<'a> {
         finding.cause = finding.cause.or_else(|| verify::cause(trace, finding));
     }
     let schedule = std::mem::take(&mut g.gvn.schedule);
-    Compilation { trace, finding, bailout, bad_edit, log, graph: g.into_ir().rebind(program), steps, schedule }
+    Compilation {
+        trace,
+        finding,
+        bailout,
+        bad_edit,
+        log,
+        graph: g.into_ir().rebind(program),
+        steps,
+        schedule,
+        fingerprint,
+    }
 }
 
 struct Driver<'a> {
@@ -107,15 +119,12 @@ struct Driver<'a> {
     /// The phase that is running.
     phase: &'static str,
     passes_left: u32,
+    fingerprint: Option<Fingerprint>,
 }
 
 impl<'a> Driver<'a> {
     fn optimize(&mut self) -> Res<()> {
-        self.phase("After Parsing", true, |g| {
-            parse::parse(g)?;
-            g.remove_useless();
-            Ok(())
-        })?;
+        self.parse()?;
         self.phase("Iter GVN 1", true, |g| {
             g.start_iterating();
             g.igvn()
@@ -135,7 +144,31 @@ impl<'a> Driver<'a> {
             g.end_loop_opts();
             g.igvn()
         })?;
-        self.phase("Optimize finished", true, verify::final_graph)
+        let memo = self.g.memo();
+        let shortcut = memo.map(|memo| (memo, *self.fingerprint.insert(Fingerprint::of(&self.g))));
+        self.phase("Optimize finished", true, |g| match shortcut {
+            Some((memo, graph)) => {
+                memo.check("final graph", graph, || verify::final_graph(g).err()).map_or(Ok(()), Err)
+            }
+            None => verify::final_graph(g),
+        })
+    }
+
+    fn parse(&mut self) -> Res<()> {
+        let memo = self.g.memo();
+        if let Some(parsed) = memo.and_then(|memo| memo.parsed.get()) {
+            self.g.restore(parsed);
+            return Ok(());
+        }
+        self.phase("After Parsing", true, |g| {
+            parse::parse(g)?;
+            g.remove_useless();
+            Ok(())
+        })?;
+        if let Some(memo) = memo {
+            memo.parsed.get_or_init(|| self.g.snapshot());
+        }
+        Ok(())
     }
 
     fn phase(&mut self, name: &'static str, dumped: bool, work: impl FnOnce(&mut Graph<'a>) -> Res<()>) -> Res<()> {

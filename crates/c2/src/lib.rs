@@ -5,6 +5,7 @@ mod escape;
 mod gvn;
 pub mod ir;
 mod loops;
+mod memo;
 mod options;
 mod parse;
 mod rules;
@@ -14,6 +15,7 @@ pub mod verify;
 
 pub use compile::{Compilation, compile, compile_observed, parse_rewriting_until};
 pub use gvn::{Round, Schedule, Visit};
+pub use memo::{Fingerprint, Memo};
 pub use options::{Bug, Edit, FlagError, Flags, Options, Pick};
 pub use stop::{Res, Stop, crash_header};
 

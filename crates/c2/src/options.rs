@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use tidepool_bytecode::MethodId;
 
-use crate::Schedule;
+use crate::{Memo, Schedule};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
@@ -22,6 +22,8 @@ pub struct Options {
     pub force_inline: Vec<MethodId>,
     /// From `-XX:CompileCommand=dontinline` and `exclude`, and what `compileonly` leaves out.
     pub dont_inline: Vec<MethodId>,
+    /// To be shared only by compilations that differ in nothing but the order of the worklist, and edits.
+    pub memo: Option<Arc<Memo>>,
 }
 
 /// After step `after_step`, input `slot` of the node numbered `node` becomes the node numbered `input`.

@@ -2,7 +2,7 @@
 
 use super::worklist::Worklist;
 use crate::Res;
-use crate::ir::{Graph, Label, NONE, Node, Op, ROOT, Stage, TOP};
+use crate::ir::{Graph, Label, NONE, Node, Nodes, Op, ROOT, Stage, TOP};
 use crate::types::Ty;
 
 pub const ANALYZE: Label = Label::new(
@@ -16,7 +16,8 @@ pub const REPLACE: Label =
 impl Graph<'_> {
     pub fn ccp(&mut self) -> Res<()> {
         self.remove_useless();
-        let before: Vec<(Node, Ty)> = self.nodes().map(|node| (node, self.ty(node))).collect();
+        let mut before = Vec::with_capacity(self.live_count());
+        before.extend(self.nodes().map(|node| (node, self.ty(node))));
         self.stage = Stage::Propagating;
         self.propagate(&before);
         self.stage = Stage::Iterative;
@@ -55,7 +56,7 @@ impl Graph<'_> {
             self.assume_ty(node, Ty::Top);
         }
         list.push(ROOT);
-        let mut distant = Vec::new();
+        let mut distant = Nodes::new();
         // The notifications are not all that Value looks through, so a last sweep makes sure of the fixed point.
         while let Some(node) = list.pop().or_else(|| self.first_unsettled(nodes, &mut list)) {
             let ty = self.value(node).meet(self.ty(node), self.program);
@@ -68,7 +69,7 @@ impl Graph<'_> {
                 self.distant_users(node, user, &mut distant);
                 // A path that comes alive changes Phis though their Region's type stays the same.
                 if self.op(user).is_region() && user != ROOT {
-                    distant.extend(self.users(user));
+                    distant.extend_from_slice(self.users(user));
                 }
             }
             for user in distant.drain(..) {

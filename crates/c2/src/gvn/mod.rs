@@ -30,6 +30,7 @@ pub(crate) const LABELS: &[Label] = &[
     ccp::REPLACE,
 ];
 
+#[derive(Clone)]
 pub(crate) struct Gvn {
     table: table::Table,
     worklist: worklist::Worklist,
@@ -74,8 +75,14 @@ impl Gvn {
         }
     }
 
+    /// Takes over what parsing left in another.
+    pub fn restore(&mut self, parsed: &Gvn) {
+        (self.table, self.worklist) = (parsed.table.clone(), parsed.worklist.clone());
+        (self.constants, self.after_loop_opts) = (parsed.constants.clone(), parsed.after_loop_opts.clone());
+    }
+
     pub fn admit(&mut self, node: Node) {
-        self.table.admit(node);
+        self.table.admit();
         self.worklist.admit(node);
         self.lost_user(node, Op::None);
     }

@@ -1,7 +1,7 @@
 //! Who must be looked at again when a node changes. Rules that look past their inputs need more than its users.
 
 use crate::ir::slot::{CALL_MEMORY, CONTROL};
-use crate::ir::{Cast, Compare, Graph, Ir, Node, Num, Op};
+use crate::ir::{Cast, Compare, Graph, Ir, Node, Nodes, Num, Op};
 
 impl Graph<'_> {
     /// Queues the users of a node that has changed, and some of theirs (`add_users_to_worklist`).
@@ -9,7 +9,7 @@ impl Graph<'_> {
         for at in 0..self.users(node).len() {
             self.enqueue_for(self.users(node)[at], node);
         }
-        let mut distant = Vec::new();
+        let mut distant = Nodes::new();
         for &user in self.users(node) {
             self.distant_users(node, user, &mut distant);
         }
@@ -29,7 +29,7 @@ impl Graph<'_> {
         }
         let fresh_memory = lost.is_load() && op.is_proj() && self.op(self.control(node)) == Op::Initialize;
         if fresh_memory || op.is_store() && users <= 2 {
-            for user in self.users(node).to_vec() {
+            for user in Nodes::from(self.users(node)) {
                 if self.op(user).is_store() || lost == Op::Phi {
                     self.enqueue_for(user, node);
                 }
@@ -52,33 +52,33 @@ impl Ir<'_> {
     }
 
     /// The nodes past `user` whose rules look through it at `changed`.
-    pub(super) fn distant_users(&self, changed: Node, user: Node, found: &mut Vec<Node>) {
-        let mut those = |of: Node, wanted: &dyn Fn(Op) -> bool| {
-            found.extend(self.users(of).iter().filter(|&&it| wanted(self.op(it))));
+    pub(super) fn distant_users(&self, changed: Node, user: Node, found: &mut Nodes) {
+        let mut those = |of: Node, wanted: fn(Op) -> bool| {
+            found.extend(self.users(of).iter().copied().filter(|&it| wanted(self.op(it))));
         };
         let op = self.op(user);
         if op.is_multi() || op.is_store() {
-            those(user, &|_| true);
+            those(user, |_| true);
         }
         match op {
-            Op::Cast(_) => those(user, &|op| op == Op::Phi),
-            Op::LShift(Num::Int) => those(user, &|op| op == Op::RShift(Num::Int)),
-            Op::Add(Num::Int) | Op::Sub(Num::Int) => those(user, &|op| op == Op::Cmp(Compare::Unsigned)),
-            Op::AddP => those(user, &Op::is_mem),
-            Op::Initialize => those(self.proj(user, CALL_MEMORY), &|_| true),
-            Op::CallDynamicJava => those(self.proj(user, CONTROL), &|_| true),
+            Op::Cast(_) => those(user, |op| op == Op::Phi),
+            Op::LShift(Num::Int) => those(user, |op| op == Op::RShift(Num::Int)),
+            Op::Add(Num::Int) | Op::Sub(Num::Int) => those(user, |op| op == Op::Cmp(Compare::Unsigned)),
+            Op::AddP => those(user, Op::is_mem),
+            Op::Initialize => those(self.proj(user, CALL_MEMORY), |_| true),
+            Op::CallDynamicJava => those(self.proj(user, CONTROL), |_| true),
             Op::Allocate | Op::AllocateArray => {
                 let initialize = self.initialize_of(user).unwrap_or_default();
-                those(self.proj(initialize, CALL_MEMORY), &|_| true);
-                those(self.proj(user, CONTROL), &|op| op == Op::Catch);
+                those(self.proj(initialize, CALL_MEMORY), |_| true);
+                those(self.proj(user, CONTROL), |op| op == Op::Catch);
             }
             op if op.is_cmp() => self.users_of_comparison(changed, user, found),
             _ => {}
         }
     }
 
-    fn users_of_comparison(&self, changed: Node, cmp: Node, found: &mut Vec<Node>) {
-        found.extend(self.users(cmp));
+    fn users_of_comparison(&self, changed: Node, cmp: Node, found: &mut Nodes) {
+        found.extend_from_slice(self.users(cmp));
         for &branch in self.users(cmp).iter().flat_map(|&bool| self.users(bool)) {
             if self.op(branch) == Op::CountedLoopEnd && self.input(cmp, 2) == changed {
                 let head = self.control_successor(self.proj(branch, 1)).unwrap_or_default();
@@ -90,14 +90,14 @@ impl Ir<'_> {
                 && let Some(&region) = self.users(left).first()
                 && self.users(right).first() == Some(&region)
             {
-                found.extend(self.users(region));
+                found.extend_from_slice(self.users(region));
             }
         }
         // A cast under this test takes its type from it.
         let tested_by = |cast: Node| self.input(self.input(self.control(self.control(cast)), 1), 1);
-        let casts = self.users(self.input(cmp, 1)).iter();
+        let casts = self.users(self.input(cmp, 1)).iter().copied();
         if self.op(cmp) == Op::Cmp(Compare::Int) && !self.is_con(self.input(cmp, 1)) {
-            found.extend(casts.filter(|&&cast| self.op(cast) == Op::Cast(Cast::II) && tested_by(cast) == cmp));
+            found.extend(casts.filter(|&cast| self.op(cast) == Op::Cast(Cast::II) && tested_by(cast) == cmp));
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use tidepool_trace::Event;
 
-use crate::ir::{Graph, Label, NONE, Node, Op, ROOT, TOP};
+use crate::ir::{Graph, Label, NONE, Node, Nodes, Op, ROOT, TOP};
 
 pub const USELESS: Label =
     Label::new("remove-useless", "PhaseRemoveUseless", "Nodes that no way out of the method depends on are dropped.");
@@ -58,10 +58,10 @@ impl Graph<'_> {
     /// Removes a node with all that uses it, directly or not (`remove_globally_dead_node`).
     pub fn remove_with_users(&mut self, node: Node) {
         self.as_one_change(NONE, |g| {
-            let mut doomed = vec![node];
+            let mut doomed = Nodes::from_elem(node, 1);
             while let Some(node) = doomed.pop() {
                 if node != ROOT {
-                    for user in g.users(node).to_vec() {
+                    for user in Nodes::from(g.users(node)) {
                         doomed.push(user);
                         g.replace_edges(user, node, TOP);
                     }
@@ -110,7 +110,7 @@ impl Graph<'_> {
     /// Control has died at `node`: replaces it, and all that it controls, by top (`kill_dead_code`).
     pub fn kill_dead_code(&mut self, node: Node) {
         self.as_one_change(NONE, |g| {
-            let mut dead = vec![node];
+            let mut dead = Nodes::from_elem(node, 1);
             while let Some(node) = dead.pop() {
                 let controlled = |&user: &Node| user != node && g.control(user) == node && !g.is_con(user);
                 dead.extend(g.users(node).iter().copied().filter(controlled));
@@ -121,16 +121,30 @@ impl Graph<'_> {
 
     /// Marks what Root reaches through inputs. An endless loop has no exit, so its safepoints count as roots.
     pub fn useful_nodes(&self) -> Vec<bool> {
-        let reachable = self.reachable_control();
-        let polls = self.nodes().filter(|&node| self.op(node) == Op::SafePoint && reachable[node.index()]);
-        let mut stack: Vec<Node> = [ROOT, TOP].into_iter().chain(polls).collect();
         let mut useful = vec![false; self.limit()];
-        while let Some(node) = stack.pop() {
-            if !std::mem::replace(&mut useful[node.index()], true) {
-                stack.extend(self.inputs(node).iter().filter(|input| !useful[input.index()]));
-            }
+        self.mark_inputs(&[ROOT, TOP], &mut useful);
+        let mut polls: Nodes =
+            self.nodes().filter(|&node| self.op(node) == Op::SafePoint && !useful[node.index()]).collect();
+        if !polls.is_empty() {
+            let reachable = self.reachable_control();
+            polls.retain(|poll| reachable[poll.index()]);
+            self.mark_inputs(&polls, &mut useful);
         }
         useful
+    }
+
+    /// Marks `roots` and all that they depend on.
+    pub(crate) fn mark_inputs(&self, roots: &[Node], marks: &mut [bool]) {
+        let (mut stack, mut inputs) = (Vec::with_capacity(self.live_count()), roots);
+        loop {
+            for &input in inputs {
+                if !std::mem::replace(&mut marks[input.index()], true) {
+                    stack.push(input);
+                }
+            }
+            let Some(node) = stack.pop() else { return };
+            inputs = self.inputs(node);
+        }
     }
 
     /// Marks the control nodes that Start reaches.
@@ -153,7 +167,7 @@ impl Graph<'_> {
         for &node in useless.iter().rev() {
             self.destroy(node);
         }
-        for node in self.nodes().collect::<Vec<_>>() {
+        for node in (1..self.limit() as u32).map(Node) {
             if let Some(user) = self.special_unique_user(node) {
                 self.enqueue_for(user, node);
             }

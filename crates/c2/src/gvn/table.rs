@@ -2,39 +2,62 @@
 
 use std::hash::BuildHasher;
 
-use rustc_hash::{FxBuildHasher, FxHashMap};
+use rustc_hash::FxBuildHasher;
 
 use crate::ir::{Graph, NONE, Node, Op, ROOT, TOP};
 use crate::types::Ty;
 
-#[derive(Default)]
+#[derive(Clone)]
 pub(super) struct Table {
-    buckets: FxHashMap<u64, Node>,
+    /// The first node of each bucket. There are at least as many as nodes, and a power of two.
+    buckets: Vec<Node>,
     /// For each node in the table, its hash and the next node of its bucket.
-    entries: Vec<Option<(u64, Node)>>,
+    entries: Vec<Option<(u32, Node)>>,
+}
+
+impl Default for Table {
+    fn default() -> Table {
+        Table { buckets: vec![NONE; 1024], entries: vec![None] }
+    }
 }
 
 impl Table {
-    pub fn admit(&mut self, node: Node) {
-        self.entries.resize(node.index() + 1, None);
+    pub fn admit(&mut self) {
+        self.entries.push(None);
+        if self.entries.len() > self.buckets.len() {
+            self.buckets = vec![NONE; 2 * self.buckets.len()];
+            for node in (0..self.entries.len() as u32).map(Node) {
+                if let Some((hash, _)) = self.entries[node.index()] {
+                    self.insert(node, hash);
+                }
+            }
+        }
     }
 
-    fn bucket(&self, hash: u64) -> impl Iterator<Item = Node> + '_ {
-        let first = self.buckets.get(&hash).copied();
-        std::iter::successors(first, |node| self.entries[node.index()].and_then(|(_, next)| next.some()))
+    fn home(&self, hash: u32) -> usize {
+        hash as usize & (self.buckets.len() - 1)
     }
 
-    fn insert(&mut self, node: Node, hash: u64) {
-        let next = self.buckets.insert(hash, node).unwrap_or(NONE);
-        self.entries[node.index()] = Some((hash, next));
+    /// Each node of a bucket, with its hash.
+    fn bucket(&self, hash: u32) -> impl Iterator<Item = (Node, u32)> + '_ {
+        let mut at = self.buckets[self.home(hash)];
+        std::iter::from_fn(move || {
+            let (hash, next) = self.entries[at.index()]?;
+            Some((std::mem::replace(&mut at, next), hash))
+        })
+    }
+
+    fn insert(&mut self, node: Node, hash: u32) {
+        let home = self.home(hash);
+        self.entries[node.index()] = Some((hash, std::mem::replace(&mut self.buckets[home], node)));
     }
 
     fn remove(&mut self, node: Node) {
         let Some((hash, next)) = self.entries[node.index()] else { return };
-        match self.bucket(hash).take_while(|&other| other != node).last() {
-            Some(previous) => self.entries[previous.index()] = Some((hash, next)),
-            None if next.is_some() => _ = self.buckets.insert(hash, next),
-            None => _ = self.buckets.remove(&hash),
+        let home = self.home(hash);
+        match self.bucket(hash).take_while(|&(other, _)| other != node).last() {
+            Some((previous, its_hash)) => self.entries[previous.index()] = Some((its_hash, next)),
+            None => self.buckets[home] = next,
         }
         self.entries[node.index()] = None;
     }
@@ -62,13 +85,18 @@ impl Graph<'_> {
         node
     }
 
-    fn hash(&self, node: Node) -> u64 {
-        FxBuildHasher.hash_one((self.op(node), self.inputs(node)))
+    fn hash(&self, node: Node) -> u32 {
+        FxBuildHasher.hash_one((self.op(node), self.inputs(node))) as u32
     }
 
-    fn find_in_bucket(&self, node: Node, hash: u64) -> Option<Node> {
+    fn find_in_bucket(&self, node: Node, hash: u32) -> Option<Node> {
         let same = |&other: &Node| self.inputs(other) == self.inputs(node) && self.shape(other) == self.shape(node);
-        self.gvn.table.bucket(hash).filter(|&other| other != node).find(same)
+        self.gvn
+            .table
+            .bucket(hash)
+            .filter(|&(other, its_hash)| its_hash == hash && other != node)
+            .map(|it| it.0)
+            .find(same)
     }
 
     /// Another node in the table with the same shape and inputs (`hash_find`).
@@ -93,7 +121,10 @@ impl Graph<'_> {
         self.gvn.table.entries[node.index()].is_some()
     }
 
+    #[inline]
     pub(crate) fn unhash(&mut self, node: Node) {
-        self.gvn.table.remove(node);
+        if self.is_hashed(node) {
+            self.gvn.table.remove(node);
+        }
     }
 }

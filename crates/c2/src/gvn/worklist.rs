@@ -11,7 +11,7 @@ pub const PICK: Label = Label::new(
     "The reproducer says which node is taken from the worklist next.",
 );
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(super) struct Worklist {
     nodes: Vec<Node>,
     /// Each queued node's position.

@@ -69,7 +69,7 @@ impl TrapAction {
     }
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Callee {
     /// A SafePoint, allocation or lock: the op says it all.
     #[default]
@@ -82,7 +82,7 @@ pub enum Callee {
 
 /// One interpreter frame of the JVM state. Its inputs are the locals, the stack, then a box and an object for each
 /// monitor. Top fills a dead slot and the second half of a long or double.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Frame {
     pub method: MethodId,
     /// The position in the method's instructions.
@@ -100,7 +100,7 @@ impl Frame {
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Hash)]
 pub struct CallInfo {
     pub callee: Callee,
     /// The slot after the last argument, where the JVM state starts.

@@ -1,9 +1,13 @@
 //! The one editor of the graph. It keeps def-use edges, value numbers and the record in step with every change.
 
+use std::sync::Arc;
+
 use rustc_hash::FxHashMap;
 use tidepool_bytecode::{MethodId, Profile, Program};
 use tidepool_trace::Event;
 
+use super::edges::List;
+use super::graph::Store;
 use super::journal::Journal;
 use super::node::{Extra, NodeData};
 use super::{
@@ -56,6 +60,16 @@ pub struct Graph<'a> {
     stop: Option<Stop>,
 }
 
+/// An unrecorded graph as parsing left it.
+pub(crate) struct Snapshot {
+    store: Store,
+    gvn: Gvn,
+    site_ids: FxHashMap<Site, SiteId>,
+    slice_ids: FxHashMap<SliceKey, Slice>,
+    switches: [bool; 4],
+    steps: u32,
+}
+
 impl<'a> std::ops::Deref for Graph<'a> {
     type Target = Ir<'a>;
 
@@ -100,6 +114,27 @@ impl<'a> Graph<'a> {
         g
     }
 
+    pub(crate) fn snapshot(&self) -> Snapshot {
+        Snapshot {
+            store: self.store.clone(),
+            gvn: self.gvn.clone(),
+            site_ids: self.site_ids.clone(),
+            slice_ids: self.slice_ids.clone(),
+            switches: [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_split_ifs],
+            steps: self.step_count(),
+        }
+    }
+
+    /// Makes a new graph what `snapshot` was taken of.
+    pub(crate) fn restore(&mut self, snapshot: &Snapshot) {
+        let Snapshot { store, gvn, site_ids, slice_ids, switches, steps } = snapshot;
+        self.ir.store = store.with_room();
+        self.gvn.restore(gvn);
+        (self.site_ids, self.slice_ids) = (site_ids.clone(), slice_ids.clone());
+        [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_split_ifs] = *switches;
+        self.journal.skip(*steps);
+    }
+
     pub(crate) fn into_ir(self) -> Ir<'a> {
         self.ir
     }
@@ -141,15 +176,15 @@ impl<'a> Graph<'a> {
 
     pub fn site_id(&mut self, site: Site) -> SiteId {
         *self.site_ids.entry(site).or_insert_with(|| {
-            self.ir.sites.push(site);
-            SiteId(self.ir.sites.len() as u32)
+            self.ir.store.sites.push(site);
+            SiteId(self.ir.store.sites.len() as u32)
         })
     }
 
     pub fn slice_for(&mut self, key: SliceKey) -> Slice {
         *self.slice_ids.entry(key).or_insert_with(|| {
-            self.ir.slices.push(key);
-            Slice(Slice::FIRST_KEYED + self.ir.slices.len() as u32 - 1)
+            self.ir.store.slices.push(key);
+            Slice(Slice::FIRST_KEYED + self.ir.store.slices.len() as u32 - 1)
         })
     }
 
@@ -157,36 +192,35 @@ impl<'a> Graph<'a> {
     pub fn create(&mut self, shape: impl Into<Shape>, inputs: &[Node]) -> Node {
         let (shape, node) = (shape.into(), Node(self.limit() as u32));
         let mut data = NodeData::new(shape, if shape.op == Op::Con { SiteId::default() } else { self.current_site });
-        data.inputs = inputs.to_vec();
-        if let Some(first) = data.inputs.first_mut().filter(|_| shape.op.is_region() || shape.op == Op::Start) {
+        let edges = &mut self.ir.store.edges;
+        let inputs = edges.add(inputs);
+        if let Some(first) = edges.get_mut(inputs).first_mut().filter(|_| shape.op.is_region() || shape.op == Op::Start)
+        {
             *first = node;
         }
         if shape.op.is_loop() {
             data.extra = Extra::Loop(Box::default());
         }
-        self.add(data)
+        self.add(data, inputs)
     }
 
     /// A copy with the same inputs, type and site. A Region's copy has itself in slot 0.
     pub fn clone_node(&mut self, original: Node) -> Node {
-        let mut data = NodeData { users: Vec::new(), cloned_from: original, ..self.clone_without_users(original) };
-        if data.inputs.first() == Some(&original) {
-            data.inputs[0] = Node(self.limit() as u32);
+        let (node, store) = (Node(self.limit() as u32), &mut self.ir.store);
+        let data = NodeData { cloned_from: original, ..store.nodes[original.index()].clone() };
+        let inputs = store.edges.copy(store.cores[original.index()].inputs);
+        if let Some(first) = store.edges.get_mut(inputs).first_mut().filter(|first| **first == original) {
+            *first = node;
         }
-        self.add(data)
+        self.add(data, inputs)
     }
 
-    fn clone_without_users(&self, node: Node) -> NodeData {
-        let NodeData { shape, ty, inputs, extra, site, .. } = &self.ir.nodes[node.index()];
-        NodeData { ty: *ty, inputs: inputs.clone(), extra: extra.clone(), ..NodeData::new(*shape, *site) }
-    }
-
-    fn add(&mut self, data: NodeData) -> Node {
+    fn add(&mut self, data: NodeData, inputs: List) -> Node {
         let node = Node(self.limit() as u32);
-        self.ir.nodes.push(data);
-        self.ir.live += 1;
+        self.ir.store.push(data, inputs);
+        self.ir.store.live += 1;
         self.gvn.admit(node);
-        self.journal.created(node, &self.ir.nodes[node.index()].inputs);
+        self.journal.created(node, self.ir.inputs(node));
         for slot in 0..self.arity(node) {
             self.link(node, self.input(node, slot));
         }
@@ -207,7 +241,8 @@ impl<'a> Graph<'a> {
             return;
         }
         self.unhash(node);
-        self.ir.nodes[node.index()].inputs[slot] = input;
+        let Store { cores, edges, .. } = &mut self.ir.store;
+        edges.get_mut(cores[node.index()].inputs)[slot] = input;
         self.unlink(node, old);
         self.link(node, input);
         let id = |node: Node| node.some().map(Into::into);
@@ -247,21 +282,22 @@ impl<'a> Graph<'a> {
             self.set_input(node, slot, NONE);
         }
         self.unhash(node);
-        self.ir.nodes[node.index()].inputs.resize(arity, NONE);
+        let Store { cores, edges, .. } = &mut self.ir.store;
+        edges.resize(&mut cores[node.index()].inputs, arity);
         self.journal.changed(Event::Resize { node: node.into(), old: old as u32, new: arity as u32 });
         self.note_cfg_edit(node);
     }
 
     fn link(&mut self, user: Node, input: Node) {
         if input != TOP && input != NONE {
-            self.ir.nodes[input.index()].users.push(user);
+            let Store { cores, edges, .. } = &mut self.ir.store;
+            edges.push(&mut cores[input.index()].users, user);
         }
     }
 
     fn unlink(&mut self, user: Node, input: Node) {
-        let users = &mut self.ir.nodes[input.index()].users;
-        if let Some(at) = users.iter().rposition(|&it| it == user) {
-            users.swap_remove(at);
+        let Store { cores, edges, .. } = &mut self.ir.store;
+        if edges.remove(&mut cores[input.index()].users, user) {
             self.gvn.lost_user(input, self.ir.op(user));
         }
     }
@@ -280,17 +316,23 @@ impl<'a> Graph<'a> {
         self.journal.settle_face(&self.ir, node);
         self.forget(node);
         for slot in 0..self.arity(node) {
-            self.set_input(node, slot, NONE);
+            let old = self.input(node, slot);
+            if old.is_some() {
+                self.unlink(node, old);
+                let (node, slot, old) = (node.into(), slot as u32, Some(old.into()));
+                self.journal.changed(Event::SetInput { node, slot, old, new: None });
+            }
         }
+        self.note_cfg_edit(node);
         self.journal.changed(Event::Kill { node: node.into() });
-        self.ir.live -= 1;
-        let data = &mut self.ir.nodes[node.index()];
-        (data.shape, data.ty, data.inputs, data.extra) = (Op::None.into(), Ty::Top, Vec::new(), Extra::None);
+        self.ir.store.live -= 1;
+        self.ir.store.cores[node.index()].inputs = List::default();
+        self.ir.store.update(node, |data| (data.shape, data.ty, data.extra) = (Op::None.into(), Ty::Top, Extra::None));
     }
 
     fn restyled(&mut self, node: Node, change: impl FnOnce(&mut NodeData)) {
         if self.is_alive(node) {
-            change(&mut self.ir.nodes[node.index()]);
+            self.ir.store.update(node, change);
             self.journal.restyle(node);
         }
     }
@@ -303,7 +345,8 @@ impl<'a> Graph<'a> {
 
     /// Sets a type without a trace, for an analysis that will publish its result with `set_ty`.
     pub(crate) fn assume_ty(&mut self, node: Node, ty: Ty) {
-        self.ir.nodes[node.index()].ty = ty;
+        self.ir.store.nodes[node.index()].ty = ty;
+        self.ir.store.cores[node.index()].is_dead = ty.is_top();
     }
 
     pub fn set_shape(&mut self, node: Node, shape: Shape) {
@@ -315,7 +358,9 @@ impl<'a> Graph<'a> {
 
     /// Sets the node's own type, and its proved type with it.
     pub fn set_own(&mut self, node: Node, own: Ty) {
-        self.set_shape(node, self.shape(node).typed(own));
+        if self.own(node) != own {
+            self.set_shape(node, self.shape(node).typed(own));
+        }
         self.set_ty(node, own);
     }
 
@@ -329,7 +374,7 @@ impl<'a> Graph<'a> {
     }
 
     pub fn set_call(&mut self, node: Node, call: CallInfo) {
-        self.restyled(node, |data| data.extra = Extra::Call(Box::new(call)));
+        self.restyled(node, |data| data.extra = Extra::Call(Arc::new(call)));
     }
 
     pub fn update_loop_info(&mut self, head: Node, change: impl FnOnce(&mut LoopInfo)) {

@@ -4,6 +4,7 @@ use rustc_hash::FxHashMap;
 use tidepool_trace::{Event, Face, Kind, NodeId, Position, Recorder, Step, StepId, Text, Trace};
 
 use super::{Graph, Ir, Node, SiteId};
+use crate::Memo;
 use crate::types::Ty;
 
 /// The author of a step.
@@ -64,12 +65,23 @@ impl<'a> Journal<'a> {
         Journal { steps: 0, dirty: false, record: record.then(Box::default), observer }
     }
 
+    /// Whether nobody will see the steps.
+    pub fn is_unseen(&self) -> bool {
+        self.record.is_none() && self.observer.is_none()
+    }
+
+    pub fn skip(&mut self, steps: u32) {
+        (self.steps, self.dirty) = (steps, false);
+    }
+
+    #[inline]
     pub fn changed(&mut self, event: Event) {
         self.dirty = true;
         self.aside(event);
     }
 
     /// An event that does not make a step by itself.
+    #[inline]
     fn aside(&mut self, event: Event) {
         if let Some(record) = &mut self.record {
             record.pending.push(event);
@@ -179,7 +191,7 @@ impl Record {
 
 const UNNAMED: Label = Label::new("tidy-up", "Compile::Optimize", "Small changes at the end of a phase.");
 
-impl Graph<'_> {
+impl<'a> Graph<'a> {
     /// Gives the reason for the step that is being made. `reason` runs only when recording, and is ignored in a
     /// rule that another rule set off.
     pub fn because(&mut self, reason: impl FnOnce(&Ir) -> String) {
@@ -267,6 +279,12 @@ impl Graph<'_> {
         }
     }
 
+    /// The memo, unless somebody is to see every step.
+    pub(crate) fn memo(&self) -> Option<&'a Memo> {
+        self.options.memo.as_deref().filter(|_| self.journal.is_unseen())
+    }
+
+    #[inline]
     pub(crate) fn record_aside(&mut self, event: Event) {
         self.journal.aside(event);
     }

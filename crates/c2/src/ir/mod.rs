@@ -3,6 +3,7 @@
 mod build;
 mod call;
 mod dump;
+mod edges;
 mod editor;
 mod graph;
 mod journal;
@@ -18,12 +19,13 @@ mod slice;
 pub mod slot;
 
 pub use call::*;
+pub(crate) use editor::Snapshot;
 pub use editor::{Graph, Stage};
 pub use graph::Ir;
 pub use journal::{Label, Observer};
 pub use layout::Cell;
 pub use loop_info::*;
-pub use node::{Branch, Dependency, NONE, Node, ROOT, Shape, TOP};
+pub use node::{Branch, Dependency, NONE, Node, Nodes, ROOT, Shape, TOP};
 pub use op::{Access, Barrier, Cast, Compare, Num, Op, Test};
 pub use site::{Site, SiteId};
 pub use slice::{Slice, SliceKey};

@@ -1,7 +1,11 @@
 //! A node: its handle and what is stored for it.
 
+use std::sync::Arc;
+
+use smallvec::SmallVec;
 use tidepool_trace::NodeId;
 
+use super::edges::List;
 use super::{CallInfo, LoopInfo, Op, SiteId, Slice};
 use crate::types::Ty;
 
@@ -9,6 +13,9 @@ use crate::types::Ty;
 /// that runs off the graph ends in `NONE` and not in a panic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Node(pub(crate) u32);
+
+/// A list that is usually short.
+pub type Nodes = SmallVec<[Node; 12]>;
 
 pub const NONE: Node = Node(0);
 pub const ROOT: Node = Node(1);
@@ -145,7 +152,33 @@ pub(super) enum Extra {
     None,
     Branch(Branch),
     Loop(Box<LoopInfo>),
-    Call(Box<CallInfo>),
+    Call(Arc<CallInfo>),
+}
+
+/// What almost every question about a node needs. It is kept small and apart from the rest, for the cache's sake.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Core {
+    pub op: Op,
+    pub is_cfg: bool,
+    pub is_pinned: bool,
+    pub is_dead: bool,
+    pub inputs: List,
+    /// One entry for each edge.
+    pub users: List,
+}
+
+impl Core {
+    pub fn new(data: &NodeData, inputs: List, users: List) -> Core {
+        let Shape { op, own, dependency, .. } = data.shape;
+        // All control nodes but Root and the exits give control, alone or among several results.
+        let is_cfg = matches!(own, Ty::Control | Ty::Tuple(_)) || matches!(op, Op::Root) || op.is_exit();
+        let is_pinned = match op {
+            Op::Phi | Op::CreateEx | Op::SafePointScalarObject(_) => true,
+            Op::Load(_) => dependency == Dependency::Unconditional,
+            _ => op.is_proj() || is_cfg,
+        };
+        Core { op, is_cfg, is_pinned, is_dead: data.ty.is_top(), inputs, users }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -153,9 +186,6 @@ pub(super) struct NodeData {
     pub shape: Shape,
     /// What has been proved so far.
     pub ty: Ty,
-    pub inputs: Vec<Node>,
-    /// One entry for each edge.
-    pub users: Vec<Node>,
     pub extra: Extra,
     pub site: SiteId,
     pub cloned_from: Node,
@@ -163,7 +193,6 @@ pub(super) struct NodeData {
 
 impl NodeData {
     pub fn new(shape: Shape, site: SiteId) -> NodeData {
-        let (inputs, users, extra, cloned_from) = Default::default();
-        NodeData { shape, ty: shape.own, inputs, users, extra, site, cloned_from }
+        NodeData { shape, ty: shape.own, extra: Extra::None, site, cloned_from: NONE }
     }
 }

@@ -150,6 +150,7 @@ pub enum Barrier {
 
 /// Input slots are listed in `kinds.rs`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[repr(u8)]
 pub enum Op {
     /// The op of `Node::NONE` and of dead nodes.
     None,
@@ -285,7 +286,7 @@ impl Op {
 
     /// Whether the node's results are read through projections.
     pub fn is_multi(self) -> bool {
-        self == Op::Start || self.is_branch() || self.is_safepoint() || self.is_membar()
+        matches!(self, Op::Start) || self.is_branch() || self.is_safepoint() || self.is_membar()
     }
 
     pub fn is_call(self) -> bool {
@@ -295,7 +296,7 @@ impl Op {
 
     /// A SafePoint or a call. A plain SafePoint is its own control result and has no projections.
     pub fn is_safepoint(self) -> bool {
-        self == Op::SafePoint || self.is_call()
+        matches!(self, Op::SafePoint) || self.is_call()
     }
 
     pub fn is_allocate(self) -> bool {

@@ -1,7 +1,7 @@
 //! Small questions about nodes, shared by rules and passes.
 
 use super::slot::{ADDRESS, ARGUMENTS, BASE, CALL_MEMORY, OFFSET, RAW_ADDRESS};
-use super::{Callee, Cast, Dependency, Ir, NONE, Node, Op, ROOT, Slice, TOP, Test, TrapReason};
+use super::{Callee, Cast, Dependency, Ir, NONE, Node, Nodes, Op, ROOT, Slice, TOP, Test, TrapReason};
 use crate::types::{Range, Ty};
 
 /// No sound graph has a longer chain of casts, AddPs or MergeMems; a dead cycle must not hang a walk.
@@ -19,11 +19,13 @@ impl Ir<'_> {
     }
 
     /// Slots 1 and 2, if the node is an `op`.
+    #[inline]
     pub fn matching(&self, node: Node, op: Op) -> Option<(Node, Node)> {
         (self.op(node) == op).then(|| self.operands(node))
     }
 
     /// `x` and `c`, if the node is `x op c` with an integer constant `c`.
+    #[inline]
     pub fn with_constant(&self, node: Node, op: Op) -> Option<(Node, i64)> {
         let (left, right) = self.matching(node, op)?;
         Some((left, self.constant(right)?))
@@ -40,15 +42,15 @@ impl Ir<'_> {
 
     /// Whether the node's type is top. An empty slot counts.
     pub fn is_dead(&self, node: Node) -> bool {
-        self.ty(node).is_top()
+        self.core(node).is_dead
     }
 
     pub fn is_con(&self, node: Node) -> bool {
-        self.op(node) == Op::Con
+        matches!(self.op(node), Op::Con)
     }
 
     pub fn is_phi(&self, node: Node) -> bool {
-        self.op(node) == Op::Phi
+        matches!(self.op(node), Op::Phi)
     }
 
     pub fn is_memory_phi(&self, node: Node) -> bool {
@@ -58,18 +60,12 @@ impl Ir<'_> {
     /// Whether the node is part of the control-flow graph.
     #[inline]
     pub fn is_cfg(&self, node: Node) -> bool {
-        let shape = &self.nodes[node.index()].shape;
-        // All control nodes but Root and the exits give control, alone or among several results.
-        matches!(shape.own, Ty::Control | Ty::Tuple(_)) || matches!(shape.op, Op::Root) || shape.op.is_exit()
+        self.core(node).is_cfg
     }
 
     /// Whether a data node must stay in the block of its control input.
     pub fn is_pinned(&self, node: Node) -> bool {
-        match self.op(node) {
-            Op::Phi | Op::CreateEx | Op::SafePointScalarObject(_) => true,
-            Op::Load(_) => self.shape(node).dependency == Dependency::Unconditional,
-            op => op.is_proj() || self.is_cfg(node),
-        }
+        self.core(node).is_pinned
     }
 
     /// Whether a node under a test may move up to a dominating test of the same thing.
@@ -94,6 +90,7 @@ impl Ir<'_> {
         if let [user] = *self.users(node) { Some(user) } else { None }
     }
 
+    #[inline]
     pub fn user_with(&self, node: Node, op: Op) -> Option<Node> {
         self.users(node).iter().copied().find(|&user| self.op(user) == op)
     }
@@ -105,7 +102,7 @@ impl Ir<'_> {
         next.all(|other| other == first).then_some(first)
     }
 
-    pub fn phis(&self, region: Node) -> Vec<Node> {
+    pub fn phis(&self, region: Node) -> Nodes {
         self.users(region).iter().copied().filter(|&user| self.is_phi(user)).collect()
     }
 
@@ -157,7 +154,12 @@ impl Ir<'_> {
 
     /// Follows `next` from `node` until it gives `None`.
     pub fn follow(&self, node: Node, next: impl Fn(Node) -> Option<Node>) -> Node {
-        std::iter::successors(Some(node), |&at| next(at)).take(CHAIN_LIMIT).last().unwrap_or(node)
+        let mut at = node;
+        for _ in 1..CHAIN_LIMIT {
+            let Some(further) = next(at) else { break };
+            at = further;
+        }
+        at
     }
 
     /// The value under any casts.

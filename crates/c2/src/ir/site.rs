@@ -21,7 +21,7 @@ pub struct Site {
 impl Ir<'_> {
     /// From the innermost frame out.
     pub fn inline_chain(&self, site: SiteId) -> impl Iterator<Item = Site> + '_ {
-        let at = |site: SiteId| site.0.checked_sub(1).map(|index| self.sites[index as usize]);
+        let at = |site: SiteId| site.0.checked_sub(1).map(|index| self.store.sites[index as usize]);
         std::iter::successors(at(site), move |site| at(site.caller))
     }
 

@@ -46,12 +46,12 @@ pub enum SliceKey {
 
 impl Ir<'_> {
     pub fn slice_key(&self, slice: Slice) -> Option<SliceKey> {
-        self.slices.get(slice.0.checked_sub(Slice::FIRST_KEYED)? as usize).copied()
+        self.store.slices.get(slice.0.checked_sub(Slice::FIRST_KEYED)? as usize).copied()
     }
 
     /// Raw and every slice made so far.
     pub fn all_slices(&self) -> impl Iterator<Item = Slice> + use<> {
-        (Slice::RAW.0..Slice::FIRST_KEYED + self.slices.len() as u32).map(Slice)
+        (Slice::RAW.0..Slice::FIRST_KEYED + self.store.slices.len() as u32).map(Slice)
     }
 
     /// The address type that stands for the slice.

@@ -1,8 +1,10 @@
 //! The dominator tree. It is worked out on demand and forgets what an edit of the control flow may have changed, so
 //! no transformation has to keep it up.
 
+use smallvec::smallvec;
+
 use super::flow::{Flow, predecessors};
-use super::{Loops, NodeMap};
+use super::{Loops, NodeMap, Walk};
 use crate::ir::slot::ENTRY;
 use crate::ir::{Ir, NONE, Node, Op, ROOT};
 
@@ -14,12 +16,14 @@ struct Entry {
     /// Root's is 1; 0 means not known.
     depth: u32,
     reachable: bool,
+    /// Another known node of the same depth.
+    beside: Node,
 }
 
 pub struct Dominators {
     entries: NodeMap<Entry>,
-    /// The known nodes, by depth.
-    levels: Vec<Vec<Node>>,
+    /// One known node of each depth.
+    levels: Vec<Node>,
     edits_seen: usize,
     /// Set when some cycle has several entries, so that a node's predecessors alone do not settle its dominator.
     pub irreducible: bool,
@@ -28,8 +32,8 @@ pub struct Dominators {
 impl Dominators {
     pub fn new(limit: usize) -> Dominators {
         let mut entries = NodeMap::sized(limit);
-        entries.set(ROOT, Entry { idom: ROOT, jump: ROOT, depth: 1, reachable: true });
-        Dominators { entries, levels: Vec::new(), edits_seen: 0, irreducible: false }
+        entries.set(ROOT, Entry { idom: ROOT, jump: ROOT, depth: 1, reachable: true, beside: NONE });
+        Dominators { entries, levels: Vec::with_capacity(limit / 4), edits_seen: 0, irreducible: false }
     }
 
     fn depth(&self, node: Node) -> u32 {
@@ -46,8 +50,10 @@ impl Dominators {
     }
 
     fn forget_from(&mut self, depth: usize) {
-        for node in self.levels.drain(depth.min(self.levels.len())..).flatten() {
-            self.entries.set(node, Entry::default());
+        for mut node in self.levels.drain(depth.min(self.levels.len())..) {
+            while node.is_some() {
+                node = self.entries.set(node, Entry::default()).beside;
+            }
         }
     }
 
@@ -56,13 +62,14 @@ impl Dominators {
         let over = self.entries.get(parent.jump);
         let jump = if parent.depth - over.depth == over.depth - self.depth(over.jump) { over.jump } else { idom };
         let depth = parent.depth + 1;
-        self.entries.set(node, Entry { idom, jump, depth, reachable });
         if self.levels.len() <= depth as usize {
-            self.levels.resize(depth as usize + 1, Vec::new());
+            self.levels.resize(depth as usize + 1, NONE);
         }
-        self.levels[depth as usize].push(node);
+        let beside = std::mem::replace(&mut self.levels[depth as usize], node);
+        self.entries.set(node, Entry { idom, jump, depth, reachable, beside });
     }
 
+    #[inline(never)]
     fn learn_both(&mut self, g: &Ir, a: Node, b: Node) {
         for node in [a, b] {
             if self.depth(node) == 0 && g.is_cfg(node) && (self.irreducible || !self.learn_from_predecessors(g, node)) {
@@ -78,7 +85,7 @@ impl Dominators {
 
     /// Fails on a cycle that has no loop node at its head.
     fn learn_from_predecessors(&mut self, g: &Ir, node: Node) -> bool {
-        let mut stack = vec![(node, 0)];
+        let mut stack: Walk = smallvec![(node, 0)];
         while let Some((node, next)) = stack.last_mut() {
             let node = *node;
             let before = match g.op(node) {

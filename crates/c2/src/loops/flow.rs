@@ -28,8 +28,9 @@ pub struct Flow {
 
 impl Flow {
     pub fn of(g: &Ir) -> Flow {
-        let mut flow = Flow { preorder: Vec::new(), postorder: Vec::new(), spans: NodeMap::sized(g.limit()) };
-        let mut stack = Vec::new();
+        let list = || Vec::with_capacity(g.live_count());
+        let mut flow = Flow { preorder: list(), postorder: list(), spans: NodeMap::sized(g.limit()) };
+        let mut stack = Vec::with_capacity(g.live_count());
         if let Some(start) = g.start().some() {
             flow.enter(start, &mut stack);
         }
@@ -37,7 +38,7 @@ impl Flow {
             let node = *node;
             if let Some(&user) = g.users(node).get(*next) {
                 *next += 1;
-                if user != ROOT && !flow.reaches(user) && flows_into(g, node, user) {
+                if flows_into(g, node, user) && user != ROOT && !flow.reaches(user) {
                     flow.enter(user, &mut stack);
                 }
             } else {

@@ -26,7 +26,7 @@ pub use counted::Counted;
 use dominators::Dominators;
 use flow::Flow;
 use predicates::Predicates;
-use table::NodeMap;
+use table::{NodeMap, Walk};
 use tree::{LoopId, Tree};
 
 use crate::ir::{Graph, Label, NONE, Node, Op, ROOT};
@@ -129,7 +129,7 @@ impl<'g, 'a> Loops<'g, 'a> {
     }
 
     fn run(&mut self, mode: Mode, flow: Flow) -> Res<()> {
-        self.g.has_loops = !self[LoopId::ROOT].children.is_empty();
+        self.g.has_loops = self.has_loops();
         self.g.has_irreducible_loops = self.tree.has_irreducible();
         if !self.g.has_loops && mode == Mode::SkipSplitIf {
             return Ok(());
@@ -188,16 +188,17 @@ impl<'g, 'a> Loops<'g, 'a> {
     }
 
     fn remove_dead_nodes(&mut self) {
-        let (mut useful, mut stack, before) = (NodeMap::<bool>::sized(self.g.limit()), vec![ROOT], self.g.live_count());
-        useful.insert(ROOT);
-        while let Some(node) = stack.pop() {
-            stack.extend(self.g.inputs(node).iter().filter(|&&input| useful.insert(input)));
-            if matches!(self.g.op(node), Op::Opaque1 | Op::Opaque4) {
-                self.opaques.push(node);
+        let (mut useful, before) = (vec![false; self.g.limit()], self.g.live_count());
+        self.g.mark_inputs(&[ROOT], &mut useful);
+        let mut dead = Vec::new();
+        for node in self.g.nodes() {
+            match self.g.op(node) {
+                Op::Con => {}
+                _ if !useful[node.index()] => dead.push(node),
+                Op::Opaque1 | Op::Opaque4 => self.opaques.push(node),
+                _ => {}
             }
         }
-        self.opaques.sort_unstable();
-        let dead: Vec<Node> = self.g.nodes().filter(|&node| !useful.get(node) && !self.g.is_con(node)).collect();
         for node in dead.into_iter().rev() {
             self.g.remove_with_users(node);
         }

@@ -2,20 +2,20 @@
 //! and between the two in the shallowest loop.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::smallvec;
 
-use super::{LoopId, Loops, NodeMap};
+use super::{LoopId, Loops, NodeMap, Walk};
 use crate::ir::slot::{CALL_MEMORY, ENTRY, MEMORY};
-use crate::ir::{Access, Cast, Ir, NONE, Node, Num, Op, ROOT, Slice, TOP};
+use crate::ir::{Access, Cast, Ir, NONE, Node, Nodes, Num, Op, ROOT, Slice, TOP};
 use crate::types::Ty;
 use crate::{Res, Stop};
 
 /// For each state of memory, the users that may write after it or pass it on.
-pub type Writers = FxHashMap<Node, Vec<Node>>;
+pub type Writers = FxHashMap<Node, Nodes>;
 
 /// Whether the node is in the block of its control input, whatever its other inputs and its uses are.
 fn is_anchored(g: &Ir, node: Node) -> bool {
-    let control = g.control(node);
-    control.is_some() && (matches!(g.op(node), Op::Con | Op::Store(_)) || g.is_pinned(node)) && g.is_cfg(control)
+    (g.is_pinned(node) || matches!(g.op(node), Op::Con | Op::Store(_))) && g.is_cfg(g.control(node))
 }
 
 /// Whether the node may go lower than its inputs force it to.
@@ -30,10 +30,12 @@ fn may_sink(g: &Ir, node: Node) -> bool {
 
 impl Loops<'_, '_> {
     /// The block of a data node; a control node is its own. A node that was never placed is as early as it can be.
+    #[inline]
     pub fn ctrl(&self, node: Node) -> Node {
         self.known_ctrl(node).unwrap_or_else(|| self.place_early(node))
     }
 
+    #[inline]
     fn known_ctrl(&self, node: Node) -> Option<Node> {
         if self.g.is_cfg(node) {
             return Some(node);
@@ -50,8 +52,9 @@ impl Loops<'_, '_> {
         place.some().or((!self.g.is_alive(node)).then_some(ROOT))
     }
 
+    #[inline(never)]
     fn place_early(&self, node: Node) -> Node {
-        let mut stack = vec![(node, 0)];
+        let mut stack: Walk = smallvec![(node, 0)];
         while let Some((at, next)) = stack.last_mut() {
             let at = *at;
             if let Some(&input) = self.g.inputs(at).get(*next) {
@@ -130,7 +133,7 @@ impl Loops<'_, '_> {
         if matches!(g.op(load), Op::Load(Access::Range | Access::Klass | Access::NarrowKlass)) {
             return late;
         }
-        let (mut states, mut seen) = (vec![memory], FxHashSet::default());
+        let (mut states, mut seen) = (Nodes::from_elem(memory, 1), FxHashSet::default());
         while let Some(state) = states.pop().filter(|_| late != early) {
             if !seen.insert(state) {
                 continue;
@@ -144,7 +147,7 @@ impl Loops<'_, '_> {
                         late = self.dom_lca(late, block);
                     }
                 } else if g.is_cfg(user) && self.is_dominator(early, g.control(user)) {
-                    states.extend(g.users(user).iter().filter(|&&result| g.own(result) == Ty::Memory));
+                    states.extend(g.users(user).iter().copied().filter(|&result| g.own(result) == Ty::Memory));
                 }
             }
         }
@@ -155,10 +158,13 @@ impl Loops<'_, '_> {
     pub(super) fn place_late(&mut self, live: &[bool], verifying: bool) -> Res<()> {
         let (mut visited, mut writers) = (NodeMap::<bool>::sized(self.g.limit()), Writers::default());
         let is_live = |node: Node| live.get(node.index()).is_none_or(|&live| live);
-        let (mut roots, mut stack) = (vec![ROOT], Vec::new());
+        let (mut roots, mut stack) = (Vec::with_capacity(self.g.live_count()), Walk::new());
+        roots.push(ROOT);
         visited.insert(TOP);
         while let Some(root) = roots.pop() {
-            stack.extend(visited.insert(root).then_some((root, 0)));
+            if visited.insert(root) {
+                stack.push((root, 0));
+            }
             while let Some((node, next)) = stack.last_mut() {
                 let node = *node;
                 let Some(&user) = self.g.users(node).get(*next) else {
@@ -189,6 +195,9 @@ impl Loops<'_, '_> {
         writers: &mut Writers,
         verifying: bool,
     ) -> Res<()> {
+        if self.g.is_cfg(node) && verifying {
+            return Ok(());
+        }
         let (op, floats) = (self.g.op(node), may_sink(self.g, node));
         // Their types may improve now that the loop's counter has a range.
         if matches!(op, Op::Conv(Num::Int, Num::Long) | Op::Cast(Cast::II)) && !verifying {
@@ -209,7 +218,9 @@ impl Loops<'_, '_> {
                 self.places.get_mut().set(node, best);
             }
         }
-        self.add_to_body(self.loop_of(node), node);
+        if self.has_loops() {
+            self.add_to_body(self.loop_of(node), node);
+        }
         Ok(())
     }
 
@@ -276,7 +287,7 @@ impl Loops<'_, '_> {
     }
 }
 
-fn possible_writers(g: &Ir, memory: Node) -> Vec<Node> {
+fn possible_writers(g: &Ir, memory: Node) -> Nodes {
     let writes = |user: Node| match g.op(user) {
         Op::Store(_) | Op::Phi | Op::MergeMem => true,
         Op::SafePoint => false,

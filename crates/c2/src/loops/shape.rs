@@ -198,7 +198,7 @@ fn path_count(g: &Graph, mut path: Node) -> f32 {
 }
 
 fn remove_path(g: &mut Graph, region: Node, slot: usize) {
-    let phis = if region == ROOT { Vec::new() } else { g.phis(region) };
+    let phis = if region == ROOT { Default::default() } else { g.phis(region) };
     for node in phis.into_iter().chain([region]) {
         g.enqueue(g.input(node, slot));
         g.remove_input(node, slot);

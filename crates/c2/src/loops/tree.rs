@@ -189,6 +189,10 @@ impl Loops<'_, '_> {
         order
     }
 
+    pub fn has_loops(&self) -> bool {
+        !self[LoopId::ROOT].children.is_empty()
+    }
+
     pub fn is_innermost(&self, id: LoopId) -> bool {
         id != LoopId::ROOT && self[id].children.is_empty()
     }

@@ -2,7 +2,7 @@
 
 use super::{Rule, diamond, rewire, rule};
 use crate::ir::slot::{BACKEDGE, ENTRY};
-use crate::ir::{Branch, Compare, Graph, Node, Op, TOP, Test, TrapReason};
+use crate::ir::{Branch, Compare, Graph, Node, Nodes, Op, TOP, Test, TrapReason};
 use crate::types::Ty;
 
 pub const COMMON: &[Rule] = &[
@@ -185,7 +185,7 @@ pub fn remove_dominated(g: &mut Graph, branch: Node, taken: Node) -> Option<Node
     // What hangs on a loop predicate also depends on the predicates before it.
     let reason = g.trap_beside(passed).and_then(|trap| g.trap_reason(trap));
     if !matches!(reason, Some(TrapReason::Predicate | TrapReason::ProfilePredicate)) {
-        for user in g.users(passed).to_vec().into_iter().rev() {
+        for user in Nodes::from(g.users(passed)).into_iter().rev() {
             if g.depends_only_on_test(user) && !g.depends_on_zero_check(user) {
                 g.replace_input(user, 0, taken);
             }

@@ -109,7 +109,7 @@ fn to_masked_add(g: &mut Graph, phi: Node) -> Option<Node> {
     let region = g.control(phi);
     let arms_empty = g.inputs(region)[1..].iter().all(|&arm| g.unique_user(arm).is_some());
     let branch_is_cheaper = g.constant(q).is_some_and(|q| q != 0) && g.is_con(y);
-    if !arms_empty || g.phis(region) != [phi] || branch_is_cheaper {
+    if !arms_empty || g.phis(region)[..] != [phi] || branch_is_cheaper {
         return None;
     }
     let mask = g.binary(Op::CmpLTMask, p, q);

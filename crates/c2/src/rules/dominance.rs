@@ -3,7 +3,7 @@
 use rustc_hash::FxHashSet;
 
 use crate::ir::slot::ENTRY;
-use crate::ir::{Ir, Node, Op};
+use crate::ir::{Ir, Node, Nodes, Op};
 
 impl Ir<'_> {
     /// A control node that dominates this one (`IfNode::up_one_dom`). Of Regions it passes only loop heads and
@@ -38,7 +38,7 @@ impl Ir<'_> {
     /// Whether some path leads from Start to `control` without passing `avoided`. `None` if more than `limit`
     /// control nodes would have to be looked at.
     pub fn is_reached_avoiding(&self, control: Node, avoided: Node, limit: usize) -> Option<bool> {
-        let (mut merges, mut stack) = (FxHashSet::default(), vec![control]);
+        let (mut merges, mut stack) = (FxHashSet::default(), Nodes::from_elem(control, 1));
         for _ in 0..limit {
             let Some(at) = stack.pop() else { return Some(false) };
             match self.op(at) {
@@ -46,7 +46,7 @@ impl Ir<'_> {
                 Op::Start => return Some(true),
                 op if !op.is_region() => stack.push(self.control(at)),
                 _ if !merges.insert(at) => {}
-                Op::Region => stack.extend(self.inputs(at).iter().skip(1).rev()),
+                Op::Region => stack.extend(self.inputs(at).iter().skip(1).rev().copied()),
                 _ => stack.push(self.input(at, ENTRY)),
             }
         }

@@ -1,7 +1,7 @@
 //! MergeMem, and the Phis of memory that MergeMems flow into.
 
 use super::{Rule, phi, rule};
-use crate::ir::{Graph, Node, Op, Slice, TOP};
+use crate::ir::{Graph, Node, Nodes, Op, Slice, TOP};
 use crate::types::Ty;
 
 pub const IDEAL: &[Rule] = &[rule(
@@ -66,12 +66,12 @@ fn flatten(g: &mut Graph, merge: Node) -> Option<Node> {
 }
 
 /// The Phi's MergeMem inputs, unless IGVN has yet to tidy a dead input away.
-fn merged_inputs(g: &Graph, phi: Node) -> Option<Vec<Node>> {
+fn merged_inputs(g: &Graph, phi: Node) -> Option<Nodes> {
     let inputs = &g.inputs(phi)[1..];
     if !g.can_reshape() || !g.is_memory_phi(phi) || inputs.contains(&TOP) {
         return None;
     }
-    Some(inputs.iter().copied().filter(|&input| g.op(input) == Op::MergeMem).collect::<Vec<_>>())
+    Some(inputs.iter().copied().filter(|&input| g.op(input) == Op::MergeMem).collect::<Nodes>())
         .filter(|it| !it.is_empty())
 }
 

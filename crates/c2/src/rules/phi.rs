@@ -5,7 +5,7 @@ use rustc_hash::FxHashSet;
 use super::{Rule, loop_nodes, rule};
 use crate::Bug;
 use crate::ir::slot::{ADDRESS, BASE, ENTRY, OFFSET};
-use crate::ir::{Cast, Dependency, Graph, Label, NONE, Node, Num, Op, Slice, Stage, TOP};
+use crate::ir::{Cast, Dependency, Graph, Label, NONE, Node, Nodes, Num, Op, Slice, Stage, TOP};
 use crate::types::{Ptr, Ty};
 
 const IMITATES: &str = "PhiNode::Ideal";
@@ -90,13 +90,13 @@ fn unique_input(g: &Graph, phi: Node, seen: impl Fn(Node) -> Node) -> Option<Nod
 
 /// Whether `value` depends on `phi` with no other Phi or call in between, which only dead code can.
 pub fn feeds_itself(g: &Graph, phi: Node, value: Node) -> bool {
-    let (mut seen, mut stack) = (FxHashSet::default(), vec![value]);
+    let (mut seen, mut stack) = (FxHashSet::default(), Nodes::from_elem(value, 1));
     while let Some(node) = stack.pop().filter(|_| g.has_loops) {
         if node == phi {
             return true;
         }
         if !g.is_pinned(node) && g.arity(node) > 1 && seen.insert(node) {
-            stack.extend(&g.inputs(node)[1..]);
+            stack.extend_from_slice(&g.inputs(node)[1..]);
         }
     }
     false
@@ -241,12 +241,12 @@ fn through_addp(g: &mut Graph, phi: Node) -> Option<Node> {
 }
 
 fn through_decode(g: &mut Graph, phi: Node) -> Option<Node> {
-    let (own, inputs) = (g.own(phi), g.inputs(phi)[1..].to_vec());
+    let (own, inputs) = (g.own(phi), &g.inputs(phi)[1..]);
     let decodes = |&input: &Node| g.op(input) == Op::DecodeN && g.own(input) == own && !g.is_dead(g.input(input, 1));
     if !g.can_reshape() || !inputs.iter().any(decodes) || !inputs.iter().all(|it| decodes(it) || g.is_phi(*it)) {
         return None;
     }
-    let narrow = own.map_ptr(|ptr| ptr.compressed(true));
+    let (narrow, inputs) = (own.map_ptr(|ptr| ptr.compressed(true)), inputs.to_vec());
     let split = g.create(Op::Phi.typed(narrow), &[g.control(phi)]);
     for input in inputs {
         let compressed = match g.op(input) {

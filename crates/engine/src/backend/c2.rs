@@ -44,7 +44,7 @@ impl C2 {
         reproducer: &Reproducer,
         flags: &mut JvmFlags,
     ) -> Result<C2, Diagnostic> {
-        let mut options = Options::default();
+        let mut options = Options { memo: Some(Default::default()), ..Options::default() };
         options.bugs.extend(Bug::ALL.into_iter().filter(|bug| bugs.contains(&bug.id())));
         let rigor = if flags.is_on(THOROUGH) { Rigor::Types } else { Rigor::Crashes };
         for option in flags.options.iter().filter(|option| option.name != THOROUGH) {
@@ -90,12 +90,18 @@ impl C2 {
 
     /// Holds a graph that got through the optimizer against the interpreter. Gives the number of calls compared.
     fn judge(&self, subject: Subject, options: &Options, compilation: &mut Compilation) -> u32 {
-        let Compilation { finding: finding @ None, bailout: None, graph, steps, .. } = compilation else { return 0 };
+        let Compilation { finding: finding @ None, bailout: None, graph, steps, fingerprint, .. } = compilation else {
+            return 0;
+        };
         let trials = subject.trials(self.rigor == Rigor::Types);
         let again = |observer: Observer| observe(subject, options, observer);
         let unrecorded = || Options { record: false, ..options.clone() };
         let parse = |last| parse_rewriting_until(subject.program, subject.method, subject.profile, &unrecorded(), last);
-        *finding = wrong_result(&mut subject.judge(), trials, graph, self.rigor, *steps, &again, &parse);
+        let run = || wrong_result(&mut subject.judge(), trials, graph, self.rigor, *steps, &again, &parse);
+        *finding = match options.memo.as_ref().zip(*fingerprint) {
+            Some((memo, graph)) => memo.check("results", graph, run),
+            None => run(),
+        };
         trials.len() as u32
     }
 

@@ -4,23 +4,24 @@
 //! original. All questions about dominance are asked first, while the graph is still whole.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use smallvec::SmallVec;
 
 use super::expression::{Substitution, substituted};
 use crate::ir::slot::ENTRY;
-use crate::ir::{NONE, Node, Op, Slice, TOP};
-use crate::loops::{LoopId, Loops};
+use crate::ir::{NONE, Node, Nodes, Op, Slice, TOP};
+use crate::loops::{LoopId, Loops, NodeMap};
 use crate::types::Ty;
 
 /// The nodes to copy: control nodes that are entered only at the first of them, and the data nodes placed at those.
 #[derive(Default)]
 pub struct Part {
     pub nodes: Vec<Node>,
-    members: FxHashSet<Node>,
+    members: NodeMap<bool>,
 }
 
 impl Part {
     pub fn contains(&self, node: Node) -> bool {
-        self.members.contains(&node)
+        self.members.get(node)
     }
 
     pub fn insert(&mut self, node: Node) {
@@ -58,7 +59,7 @@ impl Copies {
 /// For a control node beyond the part, its highest dominator that is still beyond it: an exit, or a Region where
 /// several exits meet. Top stands for dead control.
 #[derive(Default)]
-struct Gates(FxHashMap<Node, Node>);
+struct Gates(NodeMap<Node>);
 
 /// An edge from beyond the part to one of its nodes.
 struct Crossing {
@@ -116,11 +117,18 @@ impl Loops<'_, '_> {
         if self.g.is_phi(user) && slot > 0 { self.g.input(self.g.control(user), slot) } else { self.ctrl(user) }
     }
 
-    pub(super) fn uses_of(&self, node: Node) -> Vec<(Node, usize)> {
-        let mut seen = FxHashSet::default();
-        let users = self.g.users(node).iter().rev().copied().filter(|&user| seen.insert(user));
-        let edges = users.flat_map(|user| (0..self.g.arity(user)).map(move |slot| (user, slot)));
-        edges.filter(|&(user, slot)| self.g.input(user, slot) == node).collect()
+    pub(super) fn uses_of(&self, node: Node) -> SmallVec<[(Node, usize); 16]> {
+        let (mut uses, mut repeated) = (SmallVec::new(), FxHashSet::default());
+        for &user in self.g.users(node).iter().rev() {
+            let before = uses.len();
+            let slots = self.g.inputs(user).iter().enumerate().filter(|&(_, &input)| input == node);
+            slots.for_each(|(slot, _)| uses.push((user, slot)));
+            // A user is listed once for each of its edges.
+            if uses.len() > before + 1 && !repeated.insert(user) {
+                uses.truncate(before);
+            }
+        }
+        uses
     }
 
     /// Gives one use of `node` its own copy, placed at the use.
@@ -177,9 +185,9 @@ impl Loops<'_, '_> {
     }
 
     fn gate(&self, place: Node, part: &Part, gates: &mut Gates) -> Node {
-        let (mut at, mut path) = (place, Vec::new());
+        let (mut at, mut path) = (place, Nodes::new());
         let gate = loop {
-            if let Some(&known) = gates.0.get(&at) {
+            if let Some(known) = gates.0.get(at).some() {
                 break known;
             }
             let above = if self.g.is_cfg(at) { self.idom(at) } else { at };
@@ -192,7 +200,9 @@ impl Loops<'_, '_> {
             }
             at = above;
         };
-        gates.0.extend(path.into_iter().map(|node| (node, gate)));
+        for node in path {
+            gates.0.set(node, gate);
+        }
         gate
     }
 

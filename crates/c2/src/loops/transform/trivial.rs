@@ -29,7 +29,7 @@ impl Loops<'_, '_> {
             return true;
         }
         let is_empty = self[l].body.len() <= EMPTY_LOOP_SIZE
-            && self.g.phis(counted.head) == [counted.phi]
+            && self.g.phis(counted.head)[..] == [counted.phi]
             && !self.is_invariant(l, counted.bol);
         is_empty && self.remove_empty_loop(l, &counted).is_some()
     }

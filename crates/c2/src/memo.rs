@@ -1,0 +1,70 @@
+//! What compilations of one method can share when only the order of IGVN's worklist differs.
+
+use std::hash::{Hash, Hasher};
+use std::sync::{Mutex, OnceLock};
+
+use rustc_hash::{FxHashSet, FxHasher};
+
+use crate::ir::{Ir, ROOT, Snapshot};
+
+/// This keeps memory flat however many seeds are tried.
+const GRAPH_LIMIT: usize = 1 << 14;
+
+/// Parsing takes nothing from the worklist, so it is done once. Most seeds end in one of a few graphs, so each of those
+/// is checked once.
+#[derive(Default)]
+pub struct Memo {
+    pub(crate) parsed: OnceLock<Snapshot>,
+    passed: Mutex<FxHashSet<(&'static str, Fingerprint)>>,
+}
+
+impl Memo {
+    /// Runs `check`, unless an equal graph has passed the check of that name.
+    pub fn check<E>(&self, name: &'static str, graph: Fingerprint, check: impl FnOnce() -> Option<E>) -> Option<E> {
+        let passed = || self.passed.lock().expect("no check runs under the lock");
+        if passed().contains(&(name, graph)) {
+            return None;
+        }
+        let failure = check();
+        let mut passed = passed();
+        if failure.is_none() && passed.len() < GRAPH_LIMIT {
+            passed.insert((name, graph));
+        }
+        failure
+    }
+}
+
+impl std::fmt::Debug for Memo {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str("Memo")
+    }
+}
+
+/// A hash of all that Root reaches. Node numbers and the order of users play no part.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Fingerprint(u64);
+
+impl Fingerprint {
+    pub(crate) fn of(g: &Ir) -> Fingerprint {
+        let (mut order, mut ranks) = (Vec::with_capacity(g.live_count()), vec![0u32; g.limit()]);
+        order.push(ROOT);
+        ranks[ROOT.index()] = 1;
+        // Where `usize` is 32 bits wide so is the hasher, so two of them share the work.
+        let mut hashers = [FxHasher::default(), FxHasher::with_seed(1)];
+        let mut next = 0;
+        while let Some(&node) = order.get(next) {
+            next += 1;
+            let mut hasher = FxHasher::default();
+            (g.shape(node), g.ty(node), g.site(node), g.call(node)).hash(&mut hasher);
+            hashers.iter_mut().for_each(|it| (hasher.finish(), g.arity(node)).hash(it));
+            for &input in g.inputs(node) {
+                if ranks[input.index()] == 0 {
+                    order.push(input);
+                    ranks[input.index()] = order.len() as u32;
+                }
+                hashers.iter_mut().for_each(|it| it.write_u32(ranks[input.index()]));
+            }
+        }
+        Fingerprint(hashers[0].finish() ^ hashers[1].finish().rotate_left(32))
+    }
+}

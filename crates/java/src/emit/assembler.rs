@@ -148,6 +148,8 @@ impl Assembler {
                 && matches!(self.code.instructions[index as usize].op, Op::Goto(_))
             {
                 self.code.instructions.pop();
+                // A switch may jump to where that `goto` was, so the one before it must stay.
+                self.is_pinned = !chain.is_empty();
             } else {
                 self.patch(index, self.len());
             }

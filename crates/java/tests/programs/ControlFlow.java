@@ -82,6 +82,12 @@ public class ControlFlow {
         try { counter /= n; } finally { return counter; }
     }
 
+    static int idleCases(int n) {
+        switch (n) { case -1: n++; case 1: break; default: break; }
+        switch (n) { case 2: break; case 3: break; case 4: break; }
+        return n;
+    }
+
     static int asserted(Object o) {
         assert o != null : "null";
         assert counter >= 0;

@@ -89,7 +89,7 @@ impl Loops<'_, '_> {
 
     pub fn set_ctrl(&mut self, node: Node, control: Node) {
         if !self.g.is_cfg(node) && node.is_some() {
-            let control = self.ctrl(control);
+            let control = self.block_of(self.ctrl(control));
             self.places.get_mut().set(node, control);
         }
     }

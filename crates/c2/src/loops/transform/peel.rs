@@ -2,6 +2,7 @@
 
 use super::cloning::Copies;
 use super::policy::Budget;
+use super::skeleton::above_assertions;
 use crate::ir::slot::{BACKEDGE, ENTRY};
 use crate::ir::{Label, LoopKind, Node, Op, TOP};
 use crate::loops::{LoopId, Loops};
@@ -39,6 +40,7 @@ impl Loops<'_, '_> {
             });
         }
         let passed = self.invariant_tests_passed(l);
+        let hoisted = self.held_by_hoisted_checks(l);
         let copies = self.clone_loop(l);
         for node in self.head_and_phis(head) {
             self.g.set_input(node, ENTRY, copies.of(self.g.input(node, BACKEDGE)));
@@ -46,9 +48,26 @@ impl Loops<'_, '_> {
                 self.g.set_input(copies.of(node), BACKEDGE, TOP);
             }
         }
+        for node in hoisted {
+            self.g.replace_input(node, 0, self.g.input(head, ENTRY));
+        }
         self.fold_tests_passed_by(l, &passed, &copies);
         self.enqueue_body(l);
         self.finish(&PEEL, head, head, reason);
+    }
+
+    /// The nodes of the body that hang on range checks above the loop, or on the way in. Those vouch only for trips
+    /// that happen, so a copy of the loop that may be skipped must hold such nodes below its own entry: else one whose
+    /// index folds to a constant would float out of it.
+    pub(super) fn held_by_hoisted_checks(&self, l: LoopId) -> Vec<Node> {
+        let (g, entry) = (&*self.g, self.entry(l));
+        let mut checks: Vec<Node> = self.predicate_templates(entry).iter().map(|template| template.proj).collect();
+        checks.extend([entry, above_assertions(g, entry)]);
+        self.whole_body(l)
+            .nodes
+            .into_iter()
+            .filter(|&node| !g.is_cfg(node) && checks.contains(&g.control(node)))
+            .collect()
     }
 
     /// The nodes that choose between a loop's entry and its backedge.

@@ -43,10 +43,15 @@ impl Loops<'_, '_> {
         let Some(main) = self.counted(l) else { return };
         let passed = self.invariant_tests_passed(l);
         let templates = self.predicate_templates(self.entry(l));
+        let hoisted = self.held_by_hoisted_checks(l);
 
         let post = self.insert_post_loop(l, &main);
         let pre = self.insert_pre_loop(l, &main);
         self.move_templates(&main, &templates, &pre, &post);
+        for node in hoisted {
+            self.g.replace_input(node, 0, pre.guard);
+            self.g.replace_input(post.copies.of(node), 0, post.guard);
+        }
         self.limit_pre_loop(&main, &pre.copies, peel_only);
         self.g.update_loop_info(main.head, |info| {
             (info.kind, info.main_no_pre) = (LoopKind::Main, peel_only);
@@ -143,14 +148,6 @@ impl Loops<'_, '_> {
         for template in templates {
             self.assert_above(main.head, template, stand_in.unwrap_or(init), None);
             self.assert_above(main.head, template, init, Some(main.stride_node));
-            for node in self.g.users(template.proj).to_vec() {
-                if !self.g.is_cfg(node) && pre.copies.has(node) {
-                    self.g.replace_input(node, 0, pre.guard);
-                    if post.copies.has(node) {
-                        self.g.replace_input(post.copies.of(node), 0, post.guard);
-                    }
-                }
-            }
             let passes = self.g.int(1);
             self.g.replace_input(template.iff, 1, passes);
         }

@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { address, open, openFile, press, settled, tidepool, verdict } from "./harness.mjs";
+import { open, openFile, press, settled, verdict } from "./harness.mjs";
 import { adder, javaFile, SUM } from "./programs.mjs";
 
 const drawer = (page) => page.locator(".drawer-body").innerText();

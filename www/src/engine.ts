@@ -12,6 +12,8 @@ export const engineCode = Promise.all([
   asset("engine_bg.wasm").then((bytes) => WebAssembly.compile(bytes)),
 ]);
 
+export const cores = () => navigator.hardwareConcurrency;
+
 interface Job {
   topic: string;
   request: Bytes;

@@ -5,7 +5,7 @@ import { engineCode } from "./engine.ts";
 
 export { frozenLink, singleFile } from "./assets.ts";
 export { Editor } from "./editor.ts";
-export { Engine } from "./engine.ts";
+export { cores, Engine } from "./engine.ts";
 export { copyText, download, svgToPng } from "./files.ts";
 export { frozenFiles } from "./frozen-files.ts";
 export { markdown } from "./markdown.ts";

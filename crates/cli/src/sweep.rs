@@ -17,6 +17,8 @@ use crate::patience::{self, progress};
 
 /// How long the threads work between two looks at the results and at Ctrl-C.
 const ROUND: Duration = Duration::from_millis(200);
+/// How many steps the search for a first seed may compile.
+const FIRST_SEARCH_STEPS: u32 = 20_000_000;
 
 pub fn command(
     mut input: Input,
@@ -89,16 +91,15 @@ fn try_flags(
     Ok(results)
 }
 
-/// The input's reproducer. If it is silent although a bug or StressIGVN is on, it gets the first seed that fires.
+/// The input's reproducer. If it is silent although a bug is on, it gets the first seed that fires.
 pub fn firing(input: &mut Input, jobs: Option<u16>, console: &mut Console) -> Result<Reproducer, Refusal> {
-    let reproducer = input.reproducer();
-    let job = input.session.job(&reproducer)?;
-    console.notices(&job.notices);
-    let may_race = reproducer.vm == Vm::C2 && (!reproducer.bugs.is_empty() || job.is_shuffled());
-    if !may_race || job.finding(None)?.is_some() {
+    let (outcome, reproducer) = (input.outcome(console)?, input.reproducer());
+    if outcome.verdict.fired() || reproducer.vm != Vm::C2 || reproducer.bugs.is_empty() {
         return Ok(reproducer);
     }
-    let search = SweepRequest { first: 1, last: SEED_SEARCH_LIMIT, wanted: None, stop_at_first: true };
+    let steps = outcome.trace.map_or(1, |trace| trace.steps.len().max(1) as u32);
+    let last = (FIRST_SEARCH_STEPS / steps).clamp(1, SEED_SEARCH_LIMIT);
+    let search = SweepRequest { first: 1, last, wanted: None, stop_at_first: true };
     let tally = in_parallel(&input.session.sweep_job(&reproducer)?, &search, jobs, |_| {})?;
     let silent = || format!("nothing fires, with these options or with any of {} stress seeds", tally.tried);
     let seed = tally.first_seed().ok_or_else(silent)?;

@@ -64,7 +64,7 @@ impl Job {
     }
 
     /// Whether StressIGVN is on.
-    pub fn is_shuffled(&self) -> bool {
+    pub(crate) fn is_shuffled(&self) -> bool {
         matches!(&self.backend, Backend::C2(c2) if c2.is_shuffled())
     }
 

@@ -42,17 +42,36 @@ impl Session {
         let Attempt { schedule, .. } = noting(&job, None)?;
         let mut replays = Replays { job: &seeded, wanted: &wanted, schedule: &schedule, passing_seed, work: 0 };
         let mut pairs = replays.deciding_pairs();
+        // A pair may only seem to matter, through a visit between the two that changed nothing.
+        narrow(&mut pairs, |pair| {
+            !replays.fires(pair.round, delayed(&schedule.rounds[pair.round].visits, pair.places))
+        });
         // An order that both runs have does not tell them apart.
-        if pairs.iter().any(|pair| !has_order(&passing.schedule, pair)) {
-            pairs.retain(|pair| !has_order(&passing.schedule, pair));
-        }
-        let mut choices: Vec<RaceChoice> = pairs.into_iter().filter_map(|pair| choice(firing, trace, pair)).collect();
+        narrow(&mut pairs, |pair| !has_order(&passing.schedule, &pair.visits));
+        let mut choices: Vec<RaceChoice> =
+            pairs.into_iter().filter_map(|pair| choice(firing, trace, pair.visits)).collect();
         choices.retain(|choice| {
             let attempt = self.job(&choice.reversed).ok().and_then(|job| job.attempt(Order::default(), &wanted).ok());
             attempt.is_some_and(|attempt| !attempt.fires)
         });
         choices.sort_by_key(|choice| (choice.first.step, choice.second.step));
         Ok(Race { finding: finding.title.clone(), passing_seed, choices, is_complete: replays.work <= WORK_LIMIT })
+    }
+}
+
+/// Two visits of one round that must come in this order.
+#[derive(Clone, Copy)]
+struct Pair {
+    round: usize,
+    places: [usize; 2],
+    visits: [Visit; 2],
+}
+
+/// Keeps the wanted pairs, unless that is none of them.
+fn narrow(pairs: &mut Vec<Pair>, is_wanted: impl FnMut(&Pair) -> bool) {
+    let wanted: Vec<Pair> = pairs.iter().copied().filter(is_wanted).collect();
+    if !wanted.is_empty() {
+        *pairs = wanted;
     }
 }
 
@@ -65,8 +84,7 @@ struct Replays<'a> {
 }
 
 impl Replays<'_> {
-    /// Pairs of visits that must come in this order.
-    fn deciding_pairs(&mut self) -> Vec<[Visit; 2]> {
+    fn deciding_pairs(&mut self) -> Vec<Pair> {
         let mut pairs = Vec::new();
         for (round, visits) in self.schedule.rounds.iter().map(|round| &round.visits).enumerate().rev() {
             let rewrites: Vec<usize> = (0..visits.len()).filter(|&at| visits[at].step.is_some()).collect();
@@ -81,7 +99,8 @@ impl Replays<'_> {
                 let mut passes_from = |from: usize| !self.fires(round, hastened(visits, second, from));
                 if passes_from(0) {
                     let overtaken = rewrites[..count].partition_point(|&from| passes_from(from));
-                    pairs.extend(rewrites[..overtaken].last().map(|&first| [visits[first], visits[second]]));
+                    let places = rewrites[..overtaken].last().map(|&first| [first, second]);
+                    pairs.extend(places.map(|places| Pair { round, places, visits: places.map(|at| visits[at]) }));
                 }
             }
         }
@@ -106,6 +125,12 @@ fn hastened(visits: &[Visit], moved: usize, from: usize) -> Vec<Visit> {
         is_overtaken.then_some(visits[moved]).into_iter().chain([visit])
     };
     visits.iter().enumerate().flat_map(with_rival).collect()
+}
+
+/// The visits, with the node at `first` held back until after `second`.
+fn delayed(visits: &[Visit], [first, second]: [usize; 2]) -> Vec<Visit> {
+    let between = visits[first..=second].iter().filter(|visit| visit.name != visits[first].name);
+    visits[..first].iter().chain(between).chain([&visits[first]]).chain(&visits[second + 1..]).copied().collect()
 }
 
 fn has_order(schedule: &Schedule, pair: &[Visit; 2]) -> bool {

@@ -40,6 +40,7 @@ extern "C" {
     #[wasm_bindgen(method)]
     pub fn stop(this: &Engine);
 
+    pub fn cores() -> u32;
     /// Saves `bytes` as a file of this name and media type.
     pub fn download(name: &str, media_type: &str, bytes: &[u8]);
     #[wasm_bindgen(catch, js_name = copyText)]

@@ -11,19 +11,26 @@ const TRACE_LOOP_OPTS: &str = "-XX:+TraceLoopOpts";
 pub enum Tab {
     #[default]
     Settings,
+    Hunt,
     Bytecode,
     Evaluate,
     Log,
 }
 
-const TABS: [(Tab, &str); 4] =
-    [(Tab::Settings, "Settings"), (Tab::Bytecode, "Bytecode"), (Tab::Evaluate, "Evaluate"), (Tab::Log, "Log")];
+const TABS: [(Tab, &str); 5] = [
+    (Tab::Settings, "Settings"),
+    (Tab::Hunt, "Hunt"),
+    (Tab::Bytecode, "Bytecode"),
+    (Tab::Evaluate, "Evaluate"),
+    (Tab::Log, "Log"),
+];
 
 impl App {
     pub(super) fn drawer(&self) -> Html {
         let open = self.chrome.tab;
         let body = match open {
             Tab::Settings => self.settings(),
+            Tab::Hunt => self.hunt_tab(),
             Tab::Bytecode => self.bytecode(),
             Tab::Evaluate => self.evaluation(),
             Tab::Log => self.log(),

@@ -189,6 +189,7 @@ impl App {
                     other={self.other.clone()} {can_compare} aligned={self.dump.is_some()} source_focus={self.source_focus.clone()}
                     on_source={self.hooks.on_source.clone()} values={self.probe.values.clone()}
                     on_rewire={(editable && self.work.reproducer.vm == Vm::C2).then(|| self.hooks.on_rewire.clone())}
+                    on_pick={(editable && self.work.reproducer.vm == Vm::C2).then(|| self.hooks.on_pick.clone())}
                     bare={self.chrome.mode != Mode::Edit && self.work.stop.is_some()} />
             </div>
         }

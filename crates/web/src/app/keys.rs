@@ -84,7 +84,7 @@ impl App {
                 </p>
                 <div class="cards">
                     { tip("1. Paste Java", "A class, a jtreg test or a bare method. Its main warms up, and the counts show beside the source. Then the hot method is compiled, again at every edit.") }
-                    { tip("2. Switch a bug on", "Each switch undoes one real fix. If nothing fires, sweep the stress seeds: some bugs need a certain order of the worklist.") }
+                    { tip("2. Switch a bug on", "Each switch undoes one real fix. If nothing fires, sweep the stress seeds under Hunt: some bugs need a certain order of the worklist.") }
                     { tip("3. Find the cause, and share it", "One click leads from an assert to the step that broke the graph for good. The address bar always holds a link to what you see.") }
                 </div>
                 <h3>{ "Keys in the graph" }</h3>

@@ -7,13 +7,13 @@ mod dump;
 mod evaluate;
 mod files;
 mod frame;
+mod hunt;
 mod keys;
 mod library;
 mod reference;
 mod running;
 mod settings;
 mod share;
-mod sweep;
 mod tour;
 mod verdict;
 mod work;
@@ -24,7 +24,7 @@ use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
 use serde::de::DeserializeOwned;
 use tidepool_protocol::{Outcome, Reference, Request, View};
-use tidepool_trace::ViewState;
+use tidepool_trace::{NodeId, StepId, ViewState};
 use wasm_bindgen::prelude::*;
 use yew::html::Scope;
 use yew::prelude::*;
@@ -66,7 +66,7 @@ pub struct App {
     source_focus: Option<SourceSpot>,
     /// Where the step or the selection comes from.
     spots: Vec<SourceSpot>,
-    sweep: sweep::Sweep,
+    hunt: hunt::Hunt,
     probe: evaluate::Probe,
     reference: Option<Reference>,
     chrome: frame::Chrome,
@@ -77,6 +77,7 @@ struct ViewerHooks {
     on_view: Callback<ViewState>,
     on_source: Callback<Vec<SourceSpot>>,
     on_rewire: Callback<Rewire>,
+    on_pick: Callback<(StepId, NodeId)>,
 }
 
 /// A message is the change that it makes.
@@ -119,6 +120,7 @@ impl Component for App {
                 on_view: callback(scope, App::set_view),
                 on_source: callback(scope, App::show_spots),
                 on_rewire: callback(scope, App::rewire),
+                on_pick: callback(scope, App::pick),
             },
             _listeners: [address::listen(scope), files::listen(scope), keys::listen(scope)]
                 .into_iter()
@@ -136,7 +138,7 @@ impl Component for App {
             held_back: None,
             source_focus: None,
             spots: Vec::new(),
-            sweep: Default::default(),
+            hunt: Default::default(),
             probe: Default::default(),
             reference: None,
             chrome: frame::Chrome::restore(),

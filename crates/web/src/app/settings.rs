@@ -39,11 +39,8 @@ impl App {
                 <div class="stack">
                     { for BUGS.iter().filter(|bug| bug.vm == reproducer.vm || reproducer.has_bug(bug.id)).map(|bug| self.bug_switch(bug)) }
                 </div>
-                if reproducer.vm == Vm::C2 {
-                    <span>{ "Seeds" }</span>
-                    { self.sweep_controls() }
-                }
                 { self.edit_list() }
+                { self.pick_list() }
             </div>
         }
     }
@@ -53,6 +50,7 @@ impl App {
         self.change(|reproducer| {
             reproducer.vm = vm;
             reproducer.bugs.clear();
+            reproducer.picks.clear();
         });
     }
 

@@ -1,10 +1,10 @@
 //! Ways to take the work elsewhere: links, a summary, pictures and a page that stands alone.
 
 use js_sys::Uint8Array;
-use tidepool_protocol::Request;
+use tidepool_protocol::{Diagnostic, JtregTest, Request};
 use yew::prelude::*;
 
-use super::{App, address};
+use super::{App, address, hunt};
 use crate::glue;
 use crate::icons::{self, Icon};
 use crate::widgets::{Click, button, count};
@@ -33,6 +33,7 @@ impl App {
                     { card(icons::DOWNLOAD, "Save for IGV", "Every phase as XML for the Ideal Graph Visualizer.", drawn, App::save_igv) }
                     { card(icons::DOWNLOAD, "Save as JSON", "The verdict and every step, for your own scripts.", drawn, App::save_json) }
                     { card(icons::DOWNLOAD, "Save the source", "The editor's text, as a Java file.", of_work, App::save_source) }
+                    { card(icons::DOWNLOAD, "Save as a jtreg test", "A regression test for a real VM, with its flags.", of_work && drawn, App::save_jtreg) }
                 </div>
             </>
         }
@@ -149,6 +150,20 @@ impl App {
         let name = format!("{}.java", class.unwrap_or("Test"));
         glue::download(&name, "text/x-java", self.work.reproducer.source.as_bytes());
         self.done(format!("Saved {name}"));
+    }
+
+    fn save_jtreg(&mut self) {
+        let request = Request::Jtreg(self.work.reproducer.clone());
+        self.ask_aside("jtreg", request, |app, test: Result<JtregTest, Vec<Diagnostic>>| match test {
+            Ok(JtregTest { file_name, text, notes }) => {
+                glue::download(&file_name, "text/x-java", text.as_bytes());
+                app.done(format!("Saved {file_name}"));
+                if !notes.is_empty() {
+                    app.warn(notes.join(" "));
+                }
+            }
+            Err(refusal) => app.warn(format!("This cannot be a jtreg test: {}.", hunt::reason(refusal))),
+        });
     }
 
     fn save_igv(&mut self) {

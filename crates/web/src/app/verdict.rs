@@ -87,7 +87,7 @@ impl App {
     }
 
     /// The run's finding or, of a real dump's several, the one that the user chose.
-    fn finding(&self) -> Option<&Finding> {
+    pub(super) fn finding(&self) -> Option<&Finding> {
         let chosen = self.shown.as_ref().filter(|_| self.dump.is_some()).and_then(|shown| shown.finding());
         chosen.or(self.outcome.as_ref()?.finding())
     }
@@ -161,7 +161,7 @@ impl App {
             button("", None, &format!("Switch on {id}"), self.click(move |app| app.set_bug(&bug, true)))
         };
         let mut actions: Vec<_> = offered.iter().filter(|id| !work.reproducer.has_bug(id)).map(offer).collect();
-        if work.reproducer.vm == Vm::C2 && !work.reproducer.bugs.is_empty() && !self.sweep.is_running() {
+        if work.reproducer.vm == Vm::C2 && !work.reproducer.bugs.is_empty() && !self.hunt.is_searching() {
             actions.push(button("", None, "Search for a seed that fires", self.click(App::search_for_seed)));
         }
         Summary { actions, ..summary(Tone::Good, "Nothing fired", &detail) }

@@ -1,7 +1,7 @@
 //! The user's work: what a link holds, how it is opened, and how it changes.
 
 use tidepool_protocol::{
-    Example, GraphEdit, Link, NodeAnchor, Reproducer, StepAnchor, Tour, View, find_example, join_flags,
+    Example, GraphEdit, Link, NodeAnchor, Reproducer, StepAnchor, Tour, View, WorklistPick, find_example, join_flags,
 };
 use tidepool_trace::State;
 
@@ -81,7 +81,7 @@ impl App {
         self.work = Work::of(link);
         self.editor.open(&self.work.reproducer.source);
         self.forget_runs();
-        self.sweep.reset();
+        self.hunt.reset();
         self.probe = Default::default();
         self.dump = None;
         self.chrome.clear();
@@ -155,7 +155,7 @@ impl App {
 
     fn recompile(&mut self) {
         self.work.origin = None;
-        self.sweep.follow(&self.work.reproducer);
+        self.hunt.follow(&self.work.reproducer);
         self.compile();
     }
 
@@ -175,6 +175,9 @@ impl App {
         let mut edits: Vec<_> = self.work.reproducer.edits.iter().filter(|edit| earlier(edit)).cloned().collect();
         edits.push(edit);
         self.awaited_view = Some(View { step: None, since: None, ..self.anchored_view() });
-        self.change(|reproducer| reproducer.edits = edits);
+        let is_earlier =
+            |pick: &&WorklistPick| pick.after.resolve(trace, None).is_some_and(|landing| landing.step < step);
+        let picks = self.work.reproducer.picks.iter().filter(is_earlier).cloned().collect();
+        self.change(|reproducer| (reproducer.edits, reproducer.picks) = (edits, picks));
     }
 }

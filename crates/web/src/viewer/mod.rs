@@ -80,6 +80,9 @@ pub struct Props {
     pub values: Option<Rc<Vec<(NodeId, String)>>>,
     #[prop_or_default]
     pub on_rewire: Option<Callback<Rewire>>,
+    /// Told that after this step, this node is to be taken from the worklist.
+    #[prop_or_default]
+    pub on_pick: Option<Callback<(StepId, NodeId)>>,
     /// Shows the picture and its caption alone, and leaves the keys to the page.
     #[prop_or_default]
     pub bare: bool,

@@ -100,7 +100,7 @@ impl App {
         let came_with_source = source.is_some();
         source.into_iter().for_each(|source| self.open_new(source));
         self.write_address();
-        self.sweep.reset();
+        self.hunt.reset();
         self.chrome.clear();
         (self.awaited_view, self.probe) = Default::default();
         let work = std::mem::take(&mut self.work);

@@ -31,7 +31,7 @@ impl Viewer {
     pub(super) fn panels(&self, props: &Props) -> Html {
         let body = match self.panel {
             Panel::Inspector => self.inspector(props),
-            Panel::Worklist => self.worklist(),
+            Panel::Worklist => self.worklist(props),
             Panel::Search => self.search(),
             Panel::Paths => self.paths(),
         };

@@ -1,0 +1,64 @@
+//! Shrinks the work while its finding stays. The result opens as new work, so the original is never lost.
+
+use tidepool_protocol::{
+    Link, ReduceNext, ReduceProgress, ReduceRequest, Reproducer, Request, SweepTally, View, join_flags,
+};
+use yew::prelude::*;
+
+use super::{App, Task};
+use crate::widgets::{button, count, grouped};
+
+pub struct Reduced {
+    lines_before: usize,
+    best: Reproducer,
+    is_final: bool,
+}
+
+impl App {
+    fn start_reducing(&mut self) {
+        let lines_before = self.work.reproducer.source.lines().count();
+        let mut request = ReduceRequest::Start(self.work.reproducer.clone());
+        self.hunt.reduced = None;
+        self.start_task(Task::Reduce, |crew, page| async move {
+            loop {
+                let ReduceProgress { best, tried, next } = crew.think(Request::Reduce(request)).await?;
+                let reduced = Reduced { lines_before, best, is_final: next == ReduceNext::Done };
+                let cuts = format!("{} tried", count(tried, "cut"));
+                let progress = (cuts.clone(), None);
+                page.update(|app| (app.hunt.reduced, app.hunt.progress) = (Some(reduced), progress));
+                request = match next {
+                    ReduceNext::Continue => ReduceRequest::Continue,
+                    ReduceNext::Search(smaller, search) => {
+                        let report = |tally: &SweepTally| {
+                            page.progress(format!("{cuts}; trying seed {}", grouped(tally.tried)), None)
+                        };
+                        ReduceRequest::Found(crew.sweep(&smaller, &search, report).await?.first_seed())
+                    }
+                    ReduceNext::Done => return Ok(()),
+                };
+            }
+        });
+    }
+
+    pub(super) fn reduce_controls(&self) -> Html {
+        let about = "Cut the source and the flags down for as long as the same finding stays";
+        self.task_button("Reduce", about, Some(self.click(App::start_reducing)))
+    }
+
+    pub(super) fn reduce_result(&self) -> Html {
+        let Some(Reduced { lines_before, best, is_final }) = &self.hunt.reduced else { return Html::default() };
+        let stage = if *is_final { "Reduced" } else { "So far reduced" };
+        let after = count(best.source.lines().count() as u64, "line");
+        let link = Link::new(best.clone(), None, View::default());
+        html! {
+            <>
+                <div class="row wrap">
+                    <span class="grow">{ format!("{stage} from {lines_before} to {after}. It still fires.") }</span>
+                    { button("primary", None, "Open the result", self.click(move |app| app.open(link.clone()))) }
+                </div>
+                if !best.flags.is_empty() { <code>{ join_flags(&best.flags) }</code> }
+                <pre class="reduced" tabindex="0">{ &best.source }</pre>
+            </>
+        }
+    }
+}

@@ -27,11 +27,23 @@ export function padded(variant, inside, lines = 200) {
     return made.map((line) => `        ${line}`);
   };
   const text = [...original];
-  const insert = (before, added) => text.splice(text.findIndex((line) => line.includes(before)), 0, ...added);
+  const insert = (before, added) =>
+    text.splice(
+      text.findIndex((line) => line.includes(before)),
+      0,
+      ...added,
+    );
   insert("Slot[] slots = table", statements("at", inside / 3, "a"));
   insert("while (true)", statements("at", inside / 3, "b"));
-  text.splice(text.findIndex((line) => line.includes("slots[at] = value")) + 1, 0, ...statements("at", inside / 3, "c"));
-  insert("table[3] =", statements("i", 4, "d").map((line) => `    ${line}`));
+  text.splice(
+    text.findIndex((line) => line.includes("slots[at] = value")) + 1,
+    0,
+    ...statements("at", inside / 3, "c"),
+  );
+  insert(
+    "table[3] =",
+    statements("i", 4, "d").map((line) => `    ${line}`),
+  );
   insert("static void test", [
     "    static int f0, f1, f2, f3, f4, f5;",
     "    static long total;",
@@ -45,7 +57,12 @@ export function padded(variant, inside, lines = 200) {
   for (let id = 1; text.length < lines; id++) {
     const loop = ["        for (int k = 0; k < x; k++) {", `            ${field()} += k;`, "        }"];
     const body = [...statements("x", 6, "e"), ...loop, `        return ${field()};`];
-    insert(below(2) ? "static void test" : "public static void main", [`    static int helper${id}(int x) {`, ...body, "    }", ""]);
+    insert(below(2) ? "static void test" : "public static void main", [
+      `    static int helper${id}(int x) {`,
+      ...body,
+      "    }",
+      "",
+    ]);
     insert("Slot value = new Slot()", [`        total += helper${id}(${below(20)});`]);
   }
   return `${text.join("\n")}\n`;

@@ -83,4 +83,6 @@ for (const other of others) assert.equal(other.stdout, few.stdout);
 console.log("The output is the same with 1 job, 7 jobs and one for each core");
 const many = sweep(MANY_SEEDS);
 console.log(`${many.stdout.trimEnd().split("\n").at(-1)}, in ${many.seconds.toFixed(0)} s on all cores`);
-console.log(`Peak memory: ${few.megabytes.toFixed(1)} MB for ${SEEDS} seeds, ${many.megabytes.toFixed(1)} MB for those`);
+console.log(
+  `Peak memory: ${few.megabytes.toFixed(1)} MB for ${SEEDS} seeds, ${many.megabytes.toFixed(1)} MB for those`,
+);

@@ -79,24 +79,6 @@ test("typed arguments run in the graph and in the interpreter", async (t) => {
   await page.locator(".problem").waitFor();
 });
 
-test("a sweep finds the seeds that the command line finds, and a click uses one", async (t) => {
-  const page = await open(t);
-  const seed = Number(/StressSeed=(\d+)/.exec(await page.getByLabel("Flags").inputValue())[1]);
-  const first = Math.max(seed - 20, 1);
-  const native = tidepool("sweep", await address(page), "--seeds", `${first}..${first + 39}`).stdout;
-  await page.getByLabel("Flags").fill("-XX:-UseLoopPredicate");
-  await page.getByLabel("First seed").fill(String(first));
-  await page.getByLabel("Last seed").fill(String(first + 39));
-  await press(page, "Sweep");
-  assert.equal(await page.getByText(/of 40 seeds fired/).innerText(), native.trimEnd().split("\n").at(-1));
-
-  const chip = page.getByRole("button", { name: /^Use seed/ }).last();
-  await chip.click();
-  await settled(page);
-  assert.match(await page.getByLabel("Flags").inputValue(), new RegExp(`StressSeed=${await chip.innerText()}$`));
-  assert.match(await verdict(page), /Base pointers must match/);
-});
-
 test("a graph edit is listed, and removing it ends the bad graph", async (t) => {
   const page = await open(t, { hash: "#example=JDK-8286800" });
   assert.match(await verdict(page), /must always find an LCA/);

@@ -1,11 +1,13 @@
 //! The command line's contract, on the real binary.
 
+mod hunt;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
-use tidepool_engine::{FIRST_EXAMPLE, Link, Reproducer, Seen, find_example};
+use tidepool_engine::{FIRST_EXAMPLE, Link, Seen, find_example};
 
 const SUM: &str = "public class Sum {
     static int test(int a, int b) { return a + b + 0; }
@@ -138,18 +140,6 @@ fn a_link_whose_seed_has_drifted_gets_a_new_one() {
     let link = Link { reproducer: quiet.unwrap(), seen, ..Link::default() }.encode();
     let advice = folder.expect(&format!("run {link}"), 0, "To bring it back, add ").err;
     folder.expect(&format!("run {link} {}", advice.split("add ").last().unwrap()), 1, FIRES);
-}
-
-#[test]
-fn a_reduced_program_has_the_same_finding() {
-    let folder = Folder::new("reduce");
-    let Reproducer { source, flags, .. } = find_example(FIRST_EXAMPLE).unwrap().reproducer;
-    folder.write("Big.java", format!("{source}class Spare {{ int spare() {{ return 1; }} }}"));
-    let options = format!("--bug {FIRST_EXAMPLE} {}", flags.join(" "));
-    let reduced = folder.expect(&format!("reduce Big.java {options} --reseed 0"), 1, "Reduced from").out;
-    assert!(!reduced.contains("Spare") && reduced.lines().count() < source.lines().count(), "{reduced}");
-    folder.write("Small.java", reduced);
-    folder.expect(&format!("run Small.java {options}"), 1, FIRES);
 }
 
 #[test]

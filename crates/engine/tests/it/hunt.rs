@@ -21,7 +21,10 @@ fn the_base_mismatch_is_a_phi_that_runs_before_a_cast() {
     let reversed = session.run(&deciding.reversed);
     assert_eq!((reversed.verdict, reversed.notices), (Verdict::Clean, Vec::new()));
     let (trace, picked) = (reversed.trace.unwrap(), deciding.first.step);
-    assert_eq!((&*trace.rule_of(picked).name, trace.step(picked).subject), ("pick-by-hand", Some(deciding.second.node)));
+    assert_eq!(
+        (&*trace.rule_of(picked).name, trace.step(picked).subject),
+        ("pick-by-hand", Some(deciding.second.node))
+    );
     assert_eq!(session.run(&deciding.reversed.fixed()).verdict, Verdict::Clean);
 
     let refusal = |race: Result<Race, Vec<Diagnostic>>| race.unwrap_err().remove(0).message;
@@ -74,7 +77,8 @@ fn a_tally_keeps_counting_when_it_has_seeds_enough() {
     let mut tally = SweepTally::default();
     for batch in 0..3 {
         let seeds = batch * 8000..(batch + 1) * 8000;
-        let fired = seeds.map(|seed| FiredSeed { seed, title: if seed % 1000 == 999 { "rare" } else { "usual" }.into() });
+        let fired =
+            seeds.map(|seed| FiredSeed { seed, title: if seed % 1000 == 999 { "rare" } else { "usual" }.into() });
         tally.add(SweepResult { tried: 8000, fired: fired.collect() });
     }
     let told = |finding: &FindingTally| (finding.count, finding.seeds.len(), tally.rate(finding));

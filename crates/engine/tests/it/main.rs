@@ -3,6 +3,7 @@ mod dumps;
 mod edits;
 mod files;
 mod gallery;
+mod hunt;
 mod likeness;
 mod openj9;
 mod pictures;

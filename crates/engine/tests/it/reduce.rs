@@ -1,4 +1,4 @@
-use tidepool_engine::{Reproducer, Session, reduce};
+use tidepool_engine::{ReduceNext, Reduction, Reproducer, Session, find_example, reduce};
 
 #[test]
 fn only_what_matters_is_left() {
@@ -21,5 +21,59 @@ class Sums {
     let is_java = |source: &str| Session::default().job(&Reproducer::new(source)).is_ok();
     let reduced = reduce(source, |source| source.contains("a % 7") && is_java(source));
     let words: String = reduced.split_whitespace().collect();
-    assert!(words.ends_with("test(inta,int[]c){c[1]=a%7;return0;}"), "{reduced}");
+    assert_eq!(words, "classSums{staticinttest(inta,int[]c){c[1]=a%7;return0;}}");
+}
+
+#[test]
+fn the_result_is_laid_out_anew() {
+    let source = "class A { int[] a = { 1,\n 2 }; @Override public String toString() { do { a[0]++; } while (a[0] < 3); \
+                  try { for (int i = 0; ; i++) {} } finally { if (a == null) return \"} ;\"; else { a = null; } } } }";
+    let expected = r#"class A {
+    int[] a = {1, 2};
+
+    public String toString() {
+        do {
+            a[0]++;
+        } while (a[0] < 3);
+        try {
+            for (int i = 0;; i++) {}
+        } finally {
+            if (a == null) return "} ;";
+            else {
+                a = null;
+            }
+        }
+    }
+}
+"#;
+    let squeezed = |text: &str| text.split_whitespace().collect::<String>();
+    assert_eq!(reduce(source, |smaller| squeezed(smaller) == squeezed(expected)), expected);
+}
+
+fn fires(reproducer: &Reproducer) -> bool {
+    Session::default().run(reproducer).verdict.fired()
+}
+
+#[test]
+fn needless_flags_go_and_a_graph_edit_follows_its_lines() {
+    let mut given = find_example("JDK-8286800").unwrap().reproducer.with_seed(5);
+    given.flags.push("-XX:-LoopUnswitching".into());
+    given.source = given.source.replace('\n', "\r\n");
+    let mut reduction = Reduction::start(&given, 0).unwrap();
+    (0..40).for_each(|_| _ = reduction.advance());
+    let best = reduction.best();
+    assert!(best.flags.is_empty() && best.edits != given.edits && fires(best), "{best:?}");
+    assert!(!best.source.contains("//") && !best.source.contains("\n\n\n"), "{}", best.source);
+}
+
+#[test]
+fn a_race_is_cut_without_a_seed_but_only_what_fires_is_a_result() {
+    let mut reduction = Reduction::start(&find_example("JDK-8351889").unwrap().reproducer, 100).unwrap();
+    let next = std::iter::repeat_with(|| reduction.advance()).find(|next| *next != ReduceNext::Continue);
+    let Some(ReduceNext::Search(steered, _)) = next else { panic!("no cut in the method was kept") };
+    assert!(!steered.source.contains("dark"), "{}", steered.source);
+    reduction.found(None);
+    assert!(fires(reduction.best()));
+    let file = Reproducer { bugs: steered.bugs, ..Reproducer::new(reduction.file()) };
+    assert!(fires(&file), "{}", file.source);
 }

@@ -12,6 +12,10 @@ const FROZEN_FULL: &str = "v1.eNrtVMlqG0EQ_ZWmToljGS0YK5MFHAeyQTA4BEOkQ2u6pGnU0z
     hc1xdFtYOqIohr6qBNqaBR7UeTx6ojvYEJS9aWV_uqutOd1i4UK6TkC1DI4G7KvA0pmGdcON9pBMdloSmewW9wHBpz\
     DX8NvVRgbv5cxGAon7AYbeyxojCYpfB8d9Cntl-wpVOdL2fcXDGwejoGBbF-jXMO8y60ZE7l9ol5AzxiMMrXqouwvw\
     oNP0T36beYxQVfKC-8ESsE_Vy8brT5l44UMz4_3r_6HrtsQ9V25-Pl29_AT32wikA";
+const FROZEN_PICK: &str = "v1.eNpljTFrAzEMhf-K0dQSN5y7tLhjhtClBAolUDIod0pizuc7ZHk6_N8rU0qHTHri431vBaaF56H0xOBXyHPhn\
+    sBDFpTQm5DECGV5aAEfzWqYpHAyaDamezMVLFwiXjP4b3g6Hv3mU5hyft9_fcDJwhL6sbEV8CK_ExHTMCGP4FOJ0\
+    QKX2AYXoqiy5YaZ_lAMSbN7tpDkpkFvmc5N45yr-s0DNeUY0qCKHWY5HOCu11kIyl9e__vNX-tJHZM6opa7rdt2U\
+    H8AncRWPgAA";
 
 fn full() -> Link {
     let view = View {
@@ -48,6 +52,13 @@ fn frozen_links_open_whole() {
     assert_eq!(Link::decode(FROZEN_FULL), Ok(full()));
     let minimal = Link { reproducer: Reproducer::new("static int test(int a) { return a + 0; }"), ..Link::default() };
     assert_eq!(Link::decode(FROZEN_MINIMAL), Ok(minimal));
+}
+
+#[test]
+fn a_frozen_link_keeps_its_worklist_pick() {
+    let after = StepAnchor { number: Some(111), .."peel@12#2".parse().unwrap() };
+    let node = NodeAnchor { id: Some(78), .."CastPP@12".parse().unwrap() };
+    assert_eq!(Link::decode(FROZEN_PICK).unwrap().reproducer.picks, [WorklistPick { after, node }]);
 }
 
 #[test]

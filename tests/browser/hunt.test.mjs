@@ -25,7 +25,7 @@ const withCores = (cores) => `Object.defineProperty(navigator, "hardwareConcurre
 
 async function finish(page, button) {
   await press(page, button);
-  await page.getByRole("button", { name: "Stop" }).waitFor({ state: "detached" });
+  await page.getByRole("button", { name: "Stop", exact: true }).waitFor({ state: "detached" });
 }
 
 async function sweep(page, first, last) {

@@ -44,6 +44,7 @@ fn full() -> Link {
         view,
         tour: Tour { title: "A tour".into(), stops: vec![stop], bugs: vec!["JDK-8351889".into()] },
         stop: Some(0),
+        dump: None,
     }
 }
 

@@ -3,7 +3,7 @@
 mod runnable;
 
 use tidepool_bytecode::Program;
-use tidepool_protocol::{Diagnostic, JtregTest, Outcome, Reproducer, Vm, join_flags};
+use tidepool_protocol::{Diagnostic, JtregTest, Outcome, Reproducer, Verdict, Vm, join_flags};
 
 use crate::Session;
 use crate::warm_up::Plan;
@@ -39,6 +39,12 @@ impl Session {
             flags.extend((!plan.xcomp).then(|| "-Xcomp".to_owned()));
             notes
                 .push("The source had no `main`, so the test has one that calls the method once, under -Xcomp.".into());
+        }
+        if let Some(finding) = outcome.finding().filter(|_| outcome.verdict == Verdict::WrongResult) {
+            notes.push(format!(
+                "jtreg sees a wrong result only if `main` checks for it and throws: {}.",
+                finding.message
+            ));
         }
         if program.classes.iter().any(|class| class.value.is_some()) {
             notes.push("The test has value classes, so it needs a Valhalla JDK.".into());

@@ -6,9 +6,10 @@ use std::sync::Arc;
 use tidepool_c2::Schedule;
 use tidepool_interp::{End, Launch, Limits};
 use tidepool_protocol::{Diagnostic, Reproducer, Seen};
+use tidepool_trace::FindingKind;
 
 use crate::backend::Order;
-use crate::warm_up::WarmUp;
+use crate::warm_up::{Execution, Plan, WarmUp};
 use crate::{Job, Session};
 
 /// A cut may make a loop endless. With its own loops gone, a method needs eight times the calls to get hot.
@@ -33,6 +34,8 @@ pub(super) struct Oracle {
     original: Arc<WarmUp>,
     /// The work that `main` may take, if that of the original returns.
     main_work: Option<u64>,
+    /// Whether `main` itself shows the wrong result. Then it must go on doing so, or a real VM would hide it.
+    is_shown_by_main: bool,
     /// The newest first.
     schedules: Vec<Arc<Schedule>>,
     /// Of the last compilation that fired.
@@ -49,8 +52,20 @@ impl Oracle {
         };
         session.warm_up_work = Some(job.warm_up.work * WARM_UP_GROWTH + SPARE_WORK);
         let main_work = work_of_main(&job, MAIN_WORK_LIMIT).map(|work| 2 * work + SPARE_WORK);
+        // A steered compilation is not the one that `main` would run, so a race is spared this.
+        let is_shown_by_main = finding.kind == FindingKind::WrongResult
+            && main_work.is_some()
+            && session.job(&reproducer.without_seed()).is_ok_and(|unseeded| main_goes_wrong(&unseeded));
         let wanted = Seen::of(Some(&finding));
-        Ok(Oracle { session, wanted, original: job.warm_up, main_work, schedules: Vec::new(), steps: 0 })
+        Ok(Oracle {
+            session,
+            wanted,
+            original: job.warm_up,
+            main_work,
+            is_shown_by_main,
+            schedules: Vec::new(),
+            steps: 0,
+        })
     }
 
     /// Learns the order of a reproducer that fires as it is.
@@ -86,6 +101,9 @@ impl Oracle {
         if self.main_work.is_some_and(|limit| work_of_main(&job, limit).is_none()) {
             return None;
         }
+        if self.is_shown_by_main && !main_goes_wrong(&job) {
+            return None;
+        }
         self.steps = attempt.steps;
         let Some(followed) = followed else { return Some(Firing::AsItIs) };
         // The names drift with each cut, so the order as it went now is the better guide to the next.
@@ -93,6 +111,13 @@ impl Oracle {
         self.schedules.insert(0, Arc::new(attempt.schedule));
         Some(Firing::Steered)
     }
+}
+
+/// Whether `main` prints or ends otherwise with the method compiled.
+fn main_goes_wrong(job: &Job) -> bool {
+    let Plan { main: Some(main), arguments, .. } = &job.warm_up.plan else { return false };
+    job.exec(*main, arguments)
+        .is_ok_and(|compiled| compiled != Execution::interpreted(job.subject().program, *main, arguments))
 }
 
 /// `None` unless `main` returns within the limit.

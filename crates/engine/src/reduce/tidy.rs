@@ -27,7 +27,9 @@ pub(super) fn tidy(source: &str) -> Tidy {
         if breaks > 0 {
             unit_start = at;
             let in_members = open.last().is_none_or(|&block| block == Some(true));
-            let is_set_off = in_members && !closes && outline.words[at - 1] != "{" && has_body(&outline, at);
+            let follows_body = outline.partner[at - 1] + 2 < at;
+            let is_set_off =
+                in_members && !closes && outline.words[at - 1] != "{" && (follows_body || has_body(&outline, at));
             text += &"\n".repeat(if is_set_off { 2 } else { breaks });
             text += &"    ".repeat(open.iter().flatten().count());
         } else if at > 0 && is_spaced(&outline, at) {

@@ -77,3 +77,21 @@ fn a_race_is_cut_without_a_seed_but_only_what_fires_is_a_result() {
     let file = Reproducer { bugs: steered.bugs, ..Reproducer::new(reduction.file()) };
     assert!(fires(&file), "{}", file.source);
 }
+
+#[test]
+fn a_wrong_result_still_shows_in_what_main_prints() {
+    let source = "class Marks {
+        static int test(int depth) { return (depth & -16) / 4; }
+        public static void main(String[] args) {
+            int hands = 0;
+            for (int i = 0; i < 7000; i++) hands += test(i);
+            System.out.println(hands);
+        }
+    }";
+    let given = Reproducer { bugs: vec!["JDK-6910484".into()], ..Reproducer::new(source) };
+    let mut reduction = Reduction::start(&given, 0).unwrap();
+    while reduction.advance() != ReduceNext::Done {}
+    let [interpreted, compiled] =
+        [false, true].map(|compiled| Session::default().exec(reduction.best(), compiled).unwrap());
+    assert_ne!(interpreted.stdout, compiled.stdout, "{}", reduction.best().source);
+}

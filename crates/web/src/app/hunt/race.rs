@@ -39,8 +39,8 @@ impl App {
             step: Some(StepAnchor { number: Some(choice.step().0), ..StepAnchor::default() }),
             scope: Scope::Extracted,
             extracted: vec![first.clone(), second.clone()],
-            selected: vec![second.clone()],
-            colours: vec![(first, Colour::Orange), (second, Colour::Sky)],
+            selected: vec![second],
+            colours: vec![(first, Colour::Orange)],
             ..View::default()
         });
     }
@@ -84,11 +84,9 @@ impl App {
         };
         html! {
             <div class="choice">
-                <div class="row wrap">
-                    <b class="grow">{ choice.to_string() }</b>
-                    { button("", None, "Show", show(firing)) }{ button("", None, "Swap", show(&choice.reversed)) }
-                </div>
+                <b>{ choice.to_string() }</b>
                 { entrant(&choice.first) }{ entrant(&choice.second) }
+                <div class="row">{ button("", None, "Show", show(firing)) }{ button("", None, "Swap", show(&choice.reversed)) }</div>
             </div>
         }
     }

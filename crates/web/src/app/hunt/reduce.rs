@@ -1,8 +1,6 @@
 //! Shrinks the work while its finding stays. The result opens as new work, so the original is never lost.
 
-use tidepool_protocol::{
-    Link, ReduceNext, ReduceProgress, ReduceRequest, Reproducer, Request, SweepTally, View, join_flags,
-};
+use tidepool_protocol::{Link, ReduceNext, ReduceProgress, ReduceRequest, Reproducer, Request, SweepTally, View};
 use yew::prelude::*;
 
 use super::{App, Task};
@@ -56,7 +54,7 @@ impl App {
                     <span class="grow">{ format!("{stage} from {lines_before} to {after}. It still fires.") }</span>
                     { button("primary", None, "Open the result", self.click(move |app| app.open(link.clone()))) }
                 </div>
-                if !best.flags.is_empty() { <code>{ join_flags(&best.flags) }</code> }
+                <div class="row wrap">for flag in &best.flags { <code>{ flag }</code> }</div>
                 <pre class="reduced" tabindex="0">{ &best.source }</pre>
             </>
         }

@@ -29,3 +29,7 @@ public class CaptureMeetsPhi {
         for (int i = 0; i < 1_000; i++) depot.test(stack);
     }
 }
+
+//= CaptureMeetsPhi::test: assert fired: should be addp but is Phi
+//= rules: unroll-maximally assert-fails
+//= fixed: CaptureMeetsPhi::test: compiled, nothing fired

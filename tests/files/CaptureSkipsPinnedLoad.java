@@ -27,3 +27,6 @@ public class CaptureSkipsPinnedLoad {
         for (int i = 0; i < 1_000; i++) depot.test(stack);
     }
 }
+
+//= CaptureSkipsPinnedLoad::test: compiled, nothing fired
+//= seeds: none fires

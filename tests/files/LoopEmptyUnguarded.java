@@ -21,7 +21,6 @@ class LoopEmptyUnguarded {
 }
 
 //= LoopEmptyUnguarded::test: compiled, nothing fired
-//= note: Warm-up ended after 1000 calls of LoopEmptyUnguarded::test: main returned. It is compiled with the profile so far.
-//= rules: empty-loop
+//= rules: peel empty-loop
 //= count: 0 CountedLoop, 0 Loop
-//= exec: -2010299812255067483
+//= exec: -8432214708000149144

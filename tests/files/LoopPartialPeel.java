@@ -34,6 +34,5 @@ class LoopPartialPeel {
 }
 
 //= LoopPartialPeel::test: compiled, nothing fired
-//= note: Warm-up ended after 1000 calls of LoopPartialPeel::test: main returned. It is compiled with the profile so far.
-//= rules: counted-loop pre-main-post
-//= exec: 420746
+//= rules: partial-peel counted-loop pre-main-post
+//= exec: 8421682 59090

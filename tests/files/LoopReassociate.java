@@ -19,6 +19,5 @@ class LoopReassociate {
 }
 
 //= LoopReassociate::test: compiled, nothing fired
-//= note: Warm-up ended after 1001 calls of LoopReassociate::test: main returned. It is compiled with the profile so far.
 //= rules: reassociate-invariants
-//= exec: 330 325 332
+//= exec: 6663 6658 6665

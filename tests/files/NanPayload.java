@@ -11,3 +11,7 @@ public class NanPayload {
         System.out.println(Integer.toHexString(test()));
     }
 }
+
+//= NanPayload::test: compiled, nothing fired
+//= note: Warm-up ended after 1 call of NanPayload::test: main returned. It is compiled with the profile so far.
+//= exec: 7fc12345

@@ -20,5 +20,5 @@ public class TwoTestsOfOneComparison {
 }
 
 //= TwoTestsOfOneComparison::test: compiled, nothing fired
-//= rules: region-merge-tests if-fuse-bounds
+//= rules: if-fuse-bounds region-merge-tests
 //= exec: 198995

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use tidepool_bytecode::MethodId;
 
+use crate::ir::TrapReason;
 use crate::{Memo, Schedule};
 
 #[derive(Clone, Debug, Default)]
@@ -144,4 +145,16 @@ flags! {
     "ReassociateInvariants" reassociate_invariants: bool = true,
     "LoopUnrollLimit" loop_unroll_limit: u32 = 60,
     "LoopMaxUnroll" loop_max_unroll: u32 = 16,
+}
+
+impl Flags {
+    /// The predicates that a loop gets, from the top down.
+    pub(crate) fn predicate_reasons(&self) -> impl Iterator<Item = TrapReason> + use<> {
+        let wanted = [
+            (TrapReason::Predicate, self.use_loop_predicate),
+            (TrapReason::ProfilePredicate, self.use_profiled_loop_predicate),
+            (TrapReason::LoopLimitCheck, true),
+        ];
+        wanted.into_iter().filter_map(|(reason, is_on)| is_on.then_some(reason))
+    }
 }

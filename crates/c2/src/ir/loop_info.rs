@@ -26,6 +26,8 @@ pub struct LoopInfo {
     pub partial_peel: bool,
     pub partial_peel_failed: bool,
     pub has_range_checks: bool,
+    /// The outer loop of a nest that was made of a loop with a long counter.
+    pub long_nest: bool,
 }
 
 impl Default for LoopInfo {
@@ -43,6 +45,7 @@ impl Default for LoopInfo {
             partial_peel: false,
             partial_peel_failed: false,
             has_range_checks: false,
+            long_nest: false,
         }
     }
 }

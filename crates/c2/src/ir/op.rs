@@ -1,5 +1,8 @@
 //! The kinds of node.
 
+use std::hash::{Hash, Hasher};
+use std::mem::discriminant;
+
 /// What arithmetic works on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Num {
@@ -149,7 +152,7 @@ pub enum Barrier {
 }
 
 /// Input slots are listed in `kinds.rs`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Eq)]
 #[repr(u8)]
 pub enum Op {
     /// The op of `Node::NONE` and of dead nodes.
@@ -249,7 +252,39 @@ pub enum Op {
     LoopLimit,
 }
 
+// Nearly every comparison is with a constant. Inlined, it comes down to a byte; the derived one is too big to inline.
+impl PartialEq for Op {
+    #[inline(always)]
+    fn eq(&self, other: &Op) -> bool {
+        discriminant(self) == discriminant(other) && self.payload() == other.payload()
+    }
+}
+
+impl Hash for Op {
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        (discriminant(self), self.payload()).hash(hasher);
+    }
+}
+
 impl Op {
+    /// All that tells apart two ops of one variant.
+    #[inline(always)]
+    fn payload(self) -> u64 {
+        use Op::*;
+        match self {
+            Parm(index) | CProj(index) | Proj(index) | SafePointScalarObject(index) | BoxLock(index) => index.into(),
+            CatchProj { index, handler_bci } => u64::from(index) << 32 | u64::from(handler_bci as u32),
+            MemBar(barrier) => barrier as u64,
+            Load(access) | Store(access) => access as u64,
+            Cast(cast) => cast as u64,
+            Conv(from, to) => (from as u64) << 8 | to as u64,
+            Cmp(compare) => compare as u64,
+            Cmp3(num) => num as u64,
+            Bool(test) => test as u64,
+            _ => self.num().map_or(0, |num| num as u64),
+        }
+    }
+
     pub fn is_region(self) -> bool {
         matches!(self, Op::Region | Op::Root) || self.is_loop()
     }
@@ -348,6 +383,7 @@ impl Op {
     }
 
     /// What an arithmetic node works on.
+    #[inline(always)]
     pub fn num(self) -> Option<Num> {
         use Op::*;
         match self {

@@ -187,10 +187,19 @@ impl<'g, 'a> Loops<'g, 'a> {
         self.place_late(&[], false)
     }
 
+    /// Finds the loops and places the nodes anew, after a change that made a loop.
+    fn survey_again(&mut self) -> Res<()> {
+        self.rebuild_tree();
+        self.places = RefCell::new(NodeMap::sized(self.g.limit()));
+        self.remove_dead_nodes();
+        self.place_late(&[], false)
+    }
+
     fn remove_dead_nodes(&mut self) {
         let (mut useful, before) = (vec![false; self.g.limit()], self.g.live_count());
         self.g.mark_inputs(&[ROOT], &mut useful);
         let mut dead = Vec::new();
+        self.opaques.clear();
         for node in self.g.nodes() {
             match self.g.op(node) {
                 Op::Con => {}
@@ -232,6 +241,9 @@ impl<'g, 'a> Loops<'g, 'a> {
         }
         if self.g.has_loops && !self.g.major_progress {
             self.iteration_split()?;
+        }
+        if self.g.has_loops && !self.g.major_progress {
+            self.nest_long_loops()?;
         }
         self.g.major_progress |= mode == Mode::SkipSplitIf || self.made_loop_node;
         if !self.g.major_progress && self.predicates_off() {

@@ -2,7 +2,7 @@
 
 use super::{LoopId, Loops, Predicates};
 use crate::ir::slot::{BACKEDGE, ENTRY};
-use crate::ir::{Branch, Cast, Compare, Ir, Label, Node, Num, Op, Test};
+use crate::ir::{Branch, Cast, Compare, Graph, Ir, Label, Node, Num, Op, Test};
 use crate::types::{Range, Ty};
 
 pub const COUNTED: Label = Label::new(
@@ -12,16 +12,16 @@ pub const COUNTED: Label = Label::new(
      might overflow, a check before the loop rules that out.",
 );
 
-const ADD: Op = Op::Add(Num::Int);
 const SHORT: Range = Range::new(i16::MIN as i64, i16::MAX as i64, 0);
 
 /// A loop that goes round again while its counter passes `test` against `limit`.
 #[derive(Clone, Copy)]
-struct Candidate {
+pub(super) struct Candidate {
+    num: Num,
     /// The projection that leads back to the head.
-    again: Node,
-    phi: Node,
-    stride: i64,
+    pub again: Node,
+    pub phi: Node,
+    pub stride: i64,
     test: Test,
     limit: Node,
     /// Whether the test reads the counter before it is stepped.
@@ -37,14 +37,35 @@ impl Candidate {
         i64::from(self.tests_old_value) * self.stride + i64::from(inclusive) * self.stride.signum()
     }
 
-    fn strict_test(&self) -> Test {
+    /// The limit for `strict_test` of the stepped counter.
+    pub fn strict_limit(&self, g: &mut Graph) -> Node {
+        match (self.limit_shift(), g.constant(self.limit)) {
+            (0, _) => self.limit,
+            (shift, Some(limit)) => g.integer(self.num, limit + shift),
+            (shift, None) => g.binary_with(Op::Add(self.num), self.limit, shift),
+        }
+    }
+
+    /// The values that the counter can have at the head.
+    pub fn span(&self, g: &Ir) -> Range {
+        let [init, limit] =
+            [g.input(self.phi, ENTRY), self.limit].map(|node| g.range(node).unwrap_or(Range::full(self.num)));
+        let last = |limit: i64| limit.saturating_add(self.limit_shift() - self.stride.signum());
+        match self.stride > 0 {
+            true => Range::new(init.lo, init.hi.max(last(limit.hi)), 0),
+            false => Range::new(init.lo.min(last(limit.lo)), init.hi, 0),
+        }
+    }
+
+    pub fn strict_test(&self) -> Test {
         if self.stride > 0 { Test::Lt } else { Test::Gt }
     }
 
     /// The end of a range that the counter meets first, and the end that it meets last, with signs that make it
     /// count upward.
-    fn upward(&self, range: Range) -> (i64, i64) {
-        if self.stride > 0 { (range.lo, range.hi) } else { (-range.hi, -range.lo) }
+    fn upward(&self, range: Range) -> (i128, i128) {
+        let (lo, hi) = (i128::from(range.lo), i128::from(range.hi));
+        if self.stride > 0 { (lo, hi) } else { (-hi, -lo) }
     }
 }
 
@@ -58,12 +79,9 @@ struct Guards {
 impl Loops<'_, '_> {
     /// Says whether the loop is now counted.
     pub(super) fn recognize_counted(&mut self, id: LoopId) -> bool {
-        let Some(candidate) = self.candidate(id) else { return false };
-        let Some(guards) = self.guards(self[id].head, &candidate) else { return false };
         let head = self[id].head;
-        if !self.add_guards(head, &candidate, &guards) {
-            return false;
-        }
+        let Some(candidate) = self.candidate(id, Num::Int) else { return false };
+        let Some(checked) = self.guard_counter(head, &candidate) else { return false };
         for safepoint in [self.g.input(head, BACKEDGE), self.g.control(self.g.control(candidate.again))] {
             if self.g.op(safepoint) == Op::SafePoint && self.is_removable(safepoint) {
                 self.lazy_replace(safepoint, self.g.control(safepoint));
@@ -71,7 +89,6 @@ impl Loops<'_, '_> {
         }
         self.make_counted(id, &candidate);
         self.trace_loop("Counted      ", id);
-        let checked = guards.limit_bound.is_some() || guards.starts_before_limit;
         self.g.because(|g| {
             let Candidate { phi, stride, limit, .. } = candidate;
             let check = if checked { " A limit check keeps it from overflowing." } else { "" };
@@ -81,7 +98,14 @@ impl Loops<'_, '_> {
         true
     }
 
-    fn candidate(&self, id: LoopId) -> Option<Candidate> {
+    /// Makes sure that the counter never wraps, and tells whether that took a check. `None` if it cannot be done.
+    pub(super) fn guard_counter(&mut self, head: Node, candidate: &Candidate) -> Option<bool> {
+        let guards = self.guards(head, candidate)?;
+        let is_needed = guards.limit_bound.is_some() || guards.starts_before_limit;
+        (!is_needed || self.add_guards(head, candidate, &guards)).then_some(is_needed)
+    }
+
+    pub(super) fn candidate(&self, id: LoopId, num: Num) -> Option<Candidate> {
         let (g, head) = (&*self.g, self[id].head);
         let (_, tail) = g.matching(head, Op::Loop).filter(|_| !self[id].irreducible)?;
         let polls = g.op(tail) == Op::SafePoint;
@@ -92,7 +116,7 @@ impl Loops<'_, '_> {
             return None;
         }
         let (mut test, cmp) = g.condition(g.input(iff, 1))?;
-        let (mut tested, mut limit) = g.matching(cmp, Op::Cmp(Compare::Int))?;
+        let (mut tested, mut limit) = g.matching(cmp, Op::Cmp(signed(num)))?;
         if g.op(again) == Op::IfFalse {
             test = test.negate();
         }
@@ -103,18 +127,20 @@ impl Loops<'_, '_> {
         let tested = bare(tested);
         let next = if g.is_phi(tested) { g.input(tested, BACKEDGE) } else { tested };
         let sum = cut_to_short(g, next).unwrap_or(next);
-        let (from, stride) = g.with_constant(sum, ADD)?;
+        let (from, stride) = g.with_constant(sum, Op::Add(num))?;
         let phi = bare(from);
         let is_counter = g.is_phi(phi) && g.control(phi) == head && g.input(phi, BACKEDGE) == next;
         let ends = match test {
             Test::Eq => false,
-            Test::Ne => stride.abs() == 1,
+            Test::Ne => stride.unsigned_abs() == 1,
             Test::Lt | Test::Le => stride > 0,
             Test::Gt | Test::Ge => stride < 0,
         };
-        let fits = is_counter && ends && (tested == next || tested == phi) && stride.abs() <= i64::from(i32::MAX / 2);
+        let fits =
+            is_counter && ends && (tested == next || tested == phi) && stride.unsigned_abs() <= i32::MAX as u64 / 2;
         let (tests_old_value, is_short) = (tested == phi, sum != next);
         (fits && self.is_invariant(id, limit)).then_some(Candidate {
+            num,
             again,
             phi,
             stride,
@@ -130,8 +156,8 @@ impl Loops<'_, '_> {
         let init = self.g.input(candidate.phi, ENTRY);
         let (init_first, init_last) = candidate.upward(self.g.range(init)?);
         let (limit_first, limit_last) = candidate.upward(self.g.range(candidate.limit)?);
-        let (step, shift) = (candidate.stride.abs(), candidate.limit_shift().abs());
-        let (lowest, highest) = candidate.upward(if candidate.is_short { SHORT } else { Range::INT });
+        let (step, shift) = (i128::from(candidate.stride.abs()), i128::from(candidate.limit_shift().abs()));
+        let (lowest, highest) = candidate.upward(if candidate.is_short { SHORT } else { Range::full(candidate.num) });
         // The last value stepped from is just short of the shifted limit.
         let bound = highest - (step - 1) - shift;
         let first_step_may_wrap = init_last + step > highest;
@@ -147,7 +173,7 @@ impl Loops<'_, '_> {
         let checked =
             || self.is_checked_above(self.g.input(head, ENTRY), init, candidate.strict_test(), candidate.limit);
         Some(Guards {
-            limit_bound: (limit_last > bound).then_some(bound * candidate.stride.signum()),
+            limit_bound: (limit_last > bound).then_some((bound * i128::from(candidate.stride.signum())) as i64),
             starts_before_limit: may_start_beyond && !checked(),
         })
     }
@@ -158,16 +184,14 @@ impl Loops<'_, '_> {
         self.dominators_from(entry).take(6).filter(|&path| g.op(path).is_if_proj()).any(|path| {
             g.condition(g.input(g.control(path), 1)).is_some_and(|(asked, cmp)| {
                 let shown = if g.op(path) == Op::IfTrue { asked } else { asked.negate() };
-                shown == test && g.matching(cmp, Op::Cmp(Compare::Int)) == Some((left, right))
+                let is_signed = matches!(g.op(cmp), Op::Cmp(Compare::Int | Compare::Long));
+                shown == test && is_signed && g.operands(cmp) == (left, right)
             })
         })
     }
 
     /// Says whether there was a place for them.
     fn add_guards(&mut self, head: Node, candidate: &Candidate, guards: &Guards) -> bool {
-        if guards.limit_bound.is_none() && !guards.starts_before_limit {
-            return true;
-        }
         let Some(predicate) = Predicates::of(self.g, self.g.input(head, ENTRY)).limit_check else { return false };
         let (init, limit) = (self.g.input(candidate.phi, ENTRY), candidate.limit);
         let is_known = |value: Node| self.is_dominator(self.ctrl(value), self.g.control(self.g.control(predicate)));
@@ -176,10 +200,10 @@ impl Loops<'_, '_> {
         }
         self.g.current_site = self.g.site(self.g.control(predicate));
         let within = candidate.strict_test().commute().negate();
-        let bounded = guards.limit_bound.map(|bound| (limit, within, self.g.integer(Num::Int, bound)));
+        let bounded = guards.limit_bound.map(|bound| (limit, within, self.g.integer(candidate.num, bound)));
         let ordered = guards.starts_before_limit.then_some((init, candidate.strict_test(), limit));
         for (left, test, right) in bounded.into_iter().chain(ordered) {
-            let condition = self.g.compare(Compare::Int, test, left, right);
+            let condition = self.g.compare(signed(candidate.num), test, left, right);
             self.new_if_for_predicate(predicate, None, Op::If, condition);
         }
         true
@@ -190,14 +214,8 @@ impl Loops<'_, '_> {
         let (old_head, old_end, leave) = (self[id].head, self.g.control(again), self.g.other_proj(again));
         let g = &mut *self.g;
         g.current_site = g.site(old_end);
-        let limit = match candidate.limit_shift() {
-            0 => candidate.limit,
-            shift => match g.constant(candidate.limit) {
-                Some(limit) => g.integer(Num::Int, limit + shift),
-                None => g.binary_with(ADD, candidate.limit, shift),
-            },
-        };
-        let (old_next, incr) = (g.input(phi, BACKEDGE), g.binary_with(ADD, phi, stride));
+        let limit = candidate.strict_limit(g);
+        let (old_next, incr) = (g.input(phi, BACKEDGE), g.binary_with(Op::Add(Num::Int), phi, stride));
         g.replace_input(phi, BACKEDGE, incr);
         g.enqueue(old_next);
         let condition = g.compare(Compare::Int, candidate.strict_test(), incr, limit);
@@ -225,6 +243,10 @@ impl Loops<'_, '_> {
         self.g.prove(phi, self.g.value(phi));
         self.g.enqueue_users(phi);
     }
+}
+
+fn signed(num: Num) -> Compare {
+    if num == Num::Int { Compare::Int } else { Compare::Long }
 }
 
 /// `x`, if the node is `(short) x`.

@@ -168,7 +168,7 @@ impl Parser<'_, '_> {
     /// For a Phi of exceptions, a Phi of their classes: most of them are known.
     fn klass_of_exception(&mut self, exception: Node) -> Node {
         if !self.g.is_phi(exception) || self.g.control(exception) != self.state.control {
-            return self.load_klass(exception);
+            return exception;
         }
         let mut inputs = self.g.inputs(exception).to_vec();
         for input in inputs[1..].iter_mut().filter(|input| ![NONE, TOP].contains(input)) {

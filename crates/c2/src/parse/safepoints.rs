@@ -122,13 +122,7 @@ impl Parser<'_, '_> {
     }
 
     pub(super) fn add_parse_predicates(&mut self) {
-        let flags = self.g.flags();
-        let wanted = [
-            (TrapReason::Predicate, flags.use_loop_predicate),
-            (TrapReason::ProfilePredicate, flags.use_profiled_loop_predicate),
-            (TrapReason::LoopLimitCheck, true),
-        ];
-        for (reason, _) in wanted.into_iter().filter(|it| it.1) {
+        for reason in self.g.flags().predicate_reasons() {
             let one = self.g.int(1);
             let opaque = self.g.unary(Op::Opaque1, one);
             let condition = self.g.unary(Op::Conv2B, opaque);

@@ -71,6 +71,7 @@ fn canonical_test(g: &mut Graph, branch: Node) -> Option<Node> {
     g.condition(negated).filter(|(test, _)| test.is_canonical())?;
     let profile = Branch { probability: 1.0 - g.branch(branch).probability, ..g.branch(branch) };
     let flipped = g.create_if(g.op(branch), g.control(branch), negated, profile);
+    g.enqueue_for(flipped, branch);
     for (old, op) in projections(g, branch).into_iter().zip([Op::IfTrue, Op::IfFalse]) {
         let new = g.create(op, &[flipped]);
         g.enqueue_for(new, branch);

@@ -35,8 +35,8 @@ pub const IDENTITY: &[Rule] = &[rule(
 pub fn value(g: &Graph, node: Node) -> Option<Ty> {
     let input = g.ty(g.input(node, 1));
     Some(match g.op(node) {
-        I2L => Ty::Long(input.range()?).filter(g.own(node), g.program),
-        L2I => {
+        Op::Conv(Int, Long) => Ty::Long(input.range()?).filter(g.own(node), g.program),
+        Op::Conv(Long, Int) => {
             let range = input.range()?;
             let plain = range.constant().map(|value| constant(Int, value));
             plain
@@ -125,10 +125,12 @@ fn undone(g: &mut Graph, node: Node) -> Option<Node> {
     let input = g.input(node, 1);
     let original = g.input(input, 1);
     match (g.op(node), g.op(input)) {
-        (L2I, I2L) | (Op::EncodeP, Op::DecodeN) | (Op::DecodeN, Op::EncodeP) => Some(original),
+        (Op::Conv(Long, Int), Op::Conv(Int, Long)) | (Op::EncodeP, Op::DecodeN) | (Op::DecodeN, Op::EncodeP) => {
+            Some(original)
+        }
         (Op::Conv(Num::Double, Num::Float), Op::Conv(Num::Float, Num::Double)) => Some(original),
         (Op::Conv(Num::Double, Int), Op::Conv(Int, Num::Double)) => Some(original),
-        (I2L, L2I) => g.range(original)?.within(Range::INT).then_some(original),
+        (Op::Conv(Int, Long), Op::Conv(Long, Int)) => g.range(original)?.within(Range::INT).then_some(original),
         (Op::Conv2B, _) => (g.ty(input) == Ty::BOOL).then_some(input),
         _ => None,
     }

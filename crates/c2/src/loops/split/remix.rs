@@ -21,13 +21,13 @@ const SHIFT: Op = Op::LShift(Num::Int);
 impl Loops<'_, '_> {
     pub(super) fn remix(&mut self, node: Node) -> Option<Node> {
         let op = self.g.op(node);
-        let id = matches!(op, SHIFT | Op::AddP | Op::Add(_) | Op::Mul(_)).then(|| self.loop_of(node))?;
+        let id = matches!(op, Op::LShift(Num::Int) | Op::AddP | Op::Add(_) | Op::Mul(_)).then(|| self.loop_of(node))?;
         let loops = || self.g.inputs(node).iter().skip(1).map(|&input| self.loop_of(input));
         if id == LoopId::ROOT || loops().all(|it| it == id) || loops().any(|it| it != id && self.contains(id, it)) {
             return None;
         }
         let (better, invariant) = match op {
-            SHIFT => self.distribute_shift(node, id)?,
+            Op::LShift(Num::Int) => self.distribute_shift(node, id)?,
             Op::AddP => self.regroup_address(node, id)?,
             _ => {
                 self.put_variant_first(node, id);

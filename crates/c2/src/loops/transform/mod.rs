@@ -6,6 +6,7 @@ mod affine;
 mod cloning;
 mod expression;
 mod frequency;
+mod nest;
 mod partial_peel;
 mod peel;
 mod policy;
@@ -27,6 +28,8 @@ use crate::ir::slot::ENTRY;
 use crate::ir::{Label, LoopInfo, LoopKind, NONE, Node, Op, TOP};
 
 pub const LABELS: &[Label] = &[
+    nest::NEST,
+    nest::PREDICATES,
     reassociate::REASSOCIATE,
     predication::INVARIANT_CHECK,
     predication::RANGE_CHECK,

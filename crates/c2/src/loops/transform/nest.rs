@@ -1,0 +1,161 @@
+//! A loop with a `long` counter becomes a nest, whose inner loop counts in an `int` and can be optimized like any other.
+
+use crate::Res;
+use crate::ir::slot::{ARGUMENTS, BACKEDGE, CALL_MEMORY, CONTROL, ENTRY, FRAME, RETURN_ADDRESS};
+use crate::ir::{
+    Branch, CallInfo, Callee, Compare, Graph, Label, NONE, Node, Num, Op, ROOT, Shape, TOP, Test, TrapAction,
+};
+use crate::loops::recognize::Candidate;
+use crate::loops::{LoopId, Loops};
+use crate::types::{Range, Ty};
+
+const IMITATES: &str = "PhaseIdealLoop::transform_long_counted_loop";
+
+pub const NEST: Label = Label::new(
+    "long-loop-nest",
+    IMITATES,
+    "A loop with a long counter becomes two: the inner one counts as far as an int can, and the outer one repeats it.",
+);
+pub const PREDICATES: Label = Label::new(
+    "long-loop-predicates",
+    "PhaseIdealLoop::add_empty_predicate",
+    "The inner loop of a nest gets places for hoisted checks. They resume at the SafePoint of the peeled trip.",
+);
+
+impl Loops<'_, '_> {
+    pub(in crate::loops) fn nest_long_loops(&mut self) -> Res<()> {
+        let innermost = self.loops_preorder().into_iter().filter(|&l| self.is_innermost(l));
+        for head in innermost.map(|l| self[l].head).collect::<Vec<_>>() {
+            let l = self.loop_of(head);
+            let Some(counter) = self.long_counter(l) else { continue };
+            let above_test = self.g.control(self.g.control(counter.again));
+            // Anything else that hangs on the SafePoint would happen twice after a trap.
+            let polls = self.g.op(above_test) == Op::SafePoint && self.g.users(above_test).len() == 1;
+            let peels = polls || !self[l].has_call;
+            self.trace_loop("Counted      ", l);
+            self.nest(head, &counter);
+            self.survey_again()?;
+            if peels {
+                self.peel(self.loop_of(head), "This leaves a SafePoint in the outer loop of the nest.".into());
+            }
+            if polls {
+                self.add_empty_predicates(head);
+            }
+            self.survey_again()?;
+        }
+        Ok(())
+    }
+
+    fn long_counter(&mut self, l: LoopId) -> Option<Candidate> {
+        let head = self[l].head;
+        let counter = self.candidate(l, Num::Long)?;
+        let is_plain = self.g.input(head, BACKEDGE) == counter.again && self.g.users(counter.again).len() == 1;
+        let fits = is_plain
+            && counter.stride.abs() < i64::from(i32::MAX / 4)
+            && self.is_transformable(l)
+            && !self.info(l).long_nest;
+        (fits && self.guard_counter(head, &counter).is_some()).then_some(counter)
+    }
+
+    fn nest(&mut self, head: Node, counter: &Candidate) {
+        let Candidate { again, phi, stride, .. } = *counter;
+        let g = &mut *self.g;
+        let (old_test, leave) = (g.control(again), g.other_proj(again));
+        g.current_site = g.site(old_test);
+        let (span, limit, next) = (counter.span(g), counter.strict_limit(g), g.input(phi, BACKEDGE));
+        let Branch { probability, count } = g.branch(old_test);
+        let branch =
+            Branch { probability: if g.op(again) == Op::IfTrue { probability } else { 1.0 - probability }, count };
+
+        let outer = queued(g, Op::Loop, &[NONE, g.input(head, ENTRY), NONE]);
+        g.update_loop_info(outer, |info| info.long_nest = true);
+        g.replace_input(head, ENTRY, outer);
+        let mut start = NONE;
+        for inner in g.phis(head) {
+            let copy = g.clone_node(inner);
+            g.replace_input(copy, 0, outer);
+            if inner == phi { start = copy } else { g.replace_input(inner, ENTRY, copy) }
+        }
+
+        g.set_own(start, Ty::Long(span));
+
+        let zero = g.int(0);
+        let inner_phi = queued(g, Op::Phi.typed(Ty::INT), &[head, zero, NONE]);
+        let inner_next = g.binary_with(Op::Add(Num::Int), inner_phi, stride);
+        g.set_input(inner_phi, BACKEDGE, inner_next);
+        let inner_limit = inner_limit(g, start, limit, stride, span);
+        let tests = [(Compare::Int, inner_next, inner_limit), (Compare::Long, next, limit)];
+        let mut control = g.control(old_test);
+        for ((compare, value, limit), head) in tests.into_iter().zip([head, outer]) {
+            let condition = g.compare(compare, counter.strict_test(), value, limit);
+            let test = g.create_if(Op::If, control, condition, branch);
+            g.enqueue(test);
+            let back = queued(g, Op::IfTrue, &[test]);
+            g.replace_input(head, BACKEDGE, back);
+            control = queued(g, Op::IfFalse, &[test]);
+        }
+        g.replace_node(leave, control);
+        g.remove_dead(again);
+        for (long, int) in [(next, inner_next), (phi, inner_phi)] {
+            let widened = g.unary(Op::Conv(Num::Int, Num::Long), int);
+            let sum = g.binary(Op::Add(Num::Long), start, widened);
+            g.replace_node(long, sum);
+        }
+        let reason = format!("The counter is now {} plus {}.", g.title(start), g.title(inner_phi));
+        self.finish(&NEST, head, outer, reason);
+    }
+
+    fn add_empty_predicates(&mut self, head: Node) {
+        let g = &mut *self.g;
+        let poll = g.control(g.control(g.input(head, ENTRY)));
+        let Some(state) = g.call(poll).filter(|_| g.op(poll) == Op::SafePoint).cloned() else { return };
+        g.current_site = g.site(poll);
+        let [frame, return_address] = [(FRAME, Ty::RAW), (RETURN_ADDRESS, Ty::ReturnAddress)].map(|(index, ty)| {
+            let known = g.proj(g.start(), index).some();
+            known.unwrap_or_else(|| queued(g, Op::Parm(index as u32).typed(ty), &[g.start()]))
+        });
+        for reason in g.flags().predicate_reasons() {
+            let one = g.int(1);
+            let opaque = g.unary(Op::Opaque1, one);
+            let condition = g.unary(Op::Conv2B, opaque);
+            let test = g.create_if(Op::If, g.input(head, ENTRY), condition, Branch::guess(Branch::MAX));
+            g.enqueue(test);
+            let [passed, failed] = [Op::IfTrue, Op::IfFalse].map(|op| queued(g, op, &[test]));
+            g.replace_input(head, ENTRY, passed);
+            let action = TrapAction::MaybeRecompile;
+            let request = g.int(reason.request(action));
+            // A poll has one argument, as a trap has, so the JVM state keeps its slots.
+            let mut inputs = vec![failed, TOP, g.input(poll, CALL_MEMORY), frame, return_address, request];
+            inputs.extend(&g.inputs(poll)[ARGUMENTS + 1..]);
+            let trap = queued(g, Op::CallStaticJava, &inputs);
+            g.set_call(trap, CallInfo { callee: Callee::Trap(reason, action), ..state.clone() });
+            let returned = queued(g, Op::Proj(CONTROL as u32).typed(Ty::Control), &[trap]);
+            let halt = queued(g, Op::Halt, &[returned, TOP, TOP, frame, TOP]);
+            g.add_input(ROOT, halt);
+        }
+        let reason = format!("Their traps take the JVM state of {}.", g.title(poll));
+        self.finish(&PREDICATES, head, head, reason);
+    }
+}
+
+fn queued(g: &mut Graph, shape: impl Into<Shape>, inputs: &[Node]) -> Node {
+    let node = g.create(shape, inputs);
+    g.enqueue(node);
+    node
+}
+
+/// What is left of the way from `start` to `limit`, cut to what an int can count.
+fn inner_limit(g: &mut Graph, start: Node, limit: Node, stride: i64, span: Range) -> Node {
+    let (high, low) = if stride > 0 { (limit, start) } else { (start, limit) };
+    let most = (i64::from(i32::MAX) - stride.abs() - 1).min(span.hi.saturating_sub(span.lo));
+    let (none, most_node) = (g.long(0), g.long(most));
+    let is_past = g.compare(Compare::Long, Test::Lt, high, low);
+    let distance = g.binary(Op::Sub(Num::Long), high, low);
+    let left = g.make(Op::CMove.typed(Ty::LONG), &[NONE, is_past, distance, none]);
+    // The distance may not fit in a signed long.
+    let is_near = g.compare(Compare::UnsignedLong, Test::Lt, left, most_node);
+    let cut = g.make(Op::CMove.typed(Ty::Long(Range::new(0, most, 0))), &[NONE, is_near, most_node, left]);
+    let int = g.unary(Op::Conv(Num::Long, Num::Int), cut);
+    let zero = g.int(0);
+    if stride > 0 { int } else { g.binary(Op::Sub(Num::Int), zero, int) }
+}

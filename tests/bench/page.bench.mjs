@@ -2,14 +2,30 @@
 
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { gzipSync } from "node:zlib";
+import { deflateSync, gzipSync } from "node:zlib";
 import { launchChromium, privateMegabytes } from "../browser/browsers.mjs";
-import { settled, verdict } from "../browser/page.mjs";
-import { serve, siteFolder } from "../browser/server.mjs";
+import { address } from "../browser/page.mjs";
+import { root, serve, siteFolder } from "../browser/server.mjs";
 
 const LOADS = 7;
 const EDITS = 21;
-const EXAMPLES = { "JDK-8351889": 150, "OPENJ9-19836": 50, "OPENJ9-19849": 50 };
+
+/** The link has no seed, so the page searches for one that brings its finding back. */
+const baseMismatch = {
+  reproducer: {
+    source: readFileSync(join(root, "tests/reference/base-mismatch/BaseMismatch.java"), "utf8"),
+    flags: ["-XX:-UseLoopPredicate"],
+    bugs: ["JDK-8351889"],
+  },
+  seen: { finding: { title: "Base pointers must match", function: "Compile::final_graph_reshaping_main_switch" } },
+};
+const example = (name, target) => [name, `#example=${name}`, target];
+const CASES = [
+  ["BaseMismatch", `#v1.${deflateSync(JSON.stringify(baseMismatch)).toString("base64url")}`, 150],
+  example("JDK-8351889", 150),
+  example("OPENJ9-19836", 50),
+  example("OPENJ9-19849", 50),
+];
 
 function report(what, values, unit, target) {
   const sorted = values.toSorted((a, b) => a - b).map(Math.round);
@@ -40,8 +56,7 @@ async function inFreshBrowser(url, measure) {
   // So that the browser's own start is over before the page's begins.
   await page.waitForTimeout(1000);
   await page.goto(url);
-  await settled(page);
-  if (!/assert/.test(await verdict(page))) throw new Error(`${url} does not fire`);
+  await page.locator(".verdict.bad").waitFor({ timeout: 120_000 });
   const result = await measure(page, browser);
   await browser.close();
   return result;
@@ -69,8 +84,9 @@ const loads = [];
 while (loads.length < LOADS) loads.push(await inFreshBrowser(site.url, (page) => page.evaluate(() => window.loaded)));
 report("Cold load to the first example, drawn", loads, "ms", 1000);
 
-for (const [name, target] of Object.entries(EXAMPLES)) {
-  await inFreshBrowser(`${site.url}#example=${name}`, async (page, browser) => {
+for (const [name, hash, target] of CASES) {
+  const firing = await inFreshBrowser(site.url + hash, address);
+  await inFreshBrowser(firing, async (page, browser) => {
     report(`${name}, key press to drawn result`, await timeEdits(page), "ms", target);
     if (process.platform === "linux")
       report(`${name}, memory after that`, [await privateMegabytes(browser)], "MB", 100);

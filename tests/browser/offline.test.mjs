@@ -64,7 +64,7 @@ test("the single file works from file://, with links, Back and reload", async (t
   await settled(page);
   assert.equal(await source(page), adder(2));
   await page.goBack();
-  await page.getByRole("heading", { name: MISMATCH }).waitFor();
+  await page.locator(".verdict", { hasText: MISMATCH }).waitFor();
 });
 
 test("a saved page opens at its step and tour, and can be saved again", async (t) => {

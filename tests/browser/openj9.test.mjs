@@ -98,5 +98,9 @@ test("the trees mark what a step changed and link their references, and the CFG 
   await press(page, "CFG");
   assert.equal(await page.locator(".viewer .node").count(), 3);
   assert.equal(await page.locator(".viewer .wire").count(), 3);
+  const tops = await page
+    .locator(".viewer .node")
+    .evaluateAll((blocks) => blocks.map((it) => it.getBoundingClientRect().top));
+  assert.equal(tops[0], Math.min(...tops), "the entry is on top, though it heads a loop");
   await screenshot(page, "openj9-cfg");
 });

@@ -44,6 +44,8 @@ test("two coloured address subgraphs, their Phi splits, and the base Phi beside 
   await screenshot(page, "review-1-two-subgraphs");
   const casts = (colour) => page.locator(`.canvas .node.${colour}`, { hasText: "CastPP" }).count();
   assert.deepEqual([await casts("orange"), await casts("yellow")], [1, 1]);
+  const strays = page.locator(".canvas .node.painted").filter({ hasNotText: /AddP|CastPP|Phi/ });
+  assert.deepEqual(await strays.allTextContents(), []);
 
   // The yellow Phi goes through its AddPs, and the colour goes with it.
   await node(page, first.phi).click();

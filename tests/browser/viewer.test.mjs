@@ -113,6 +113,19 @@ test("stepping, diffs and questions", async (t) => {
     assert.equal((await places(page)).filter(([, place], at) => place !== before[at][1]).length, 1);
   });
 
+  await t.test("Escape closes a menu, V goes through the views and Z hides the source", async () => {
+    await press(page, "Filters and legend");
+    await page.keyboard.press("Escape");
+    assert.equal(await page.locator(":popover-open").count(), 0);
+    await keys(page, "v", "z");
+    assert.equal(
+      await page.getByRole("group", { name: "View" }).getByRole("button", { pressed: true }).innerText(),
+      "Blocks",
+    );
+    assert.ok(await page.getByLabel("Java source").isHidden());
+    await keys(page, "g", "z");
+  });
+
   await t.test("the view saves as SVG and PNG", async () => {
     for (const [format, start] of Object.entries({ SVG: /^<svg.*blamed/s, PNG: /^.PNG/ })) {
       await press(page, "Save this view");

@@ -121,7 +121,12 @@ fn descents(trace: &Trace) -> Vec<(StepId, NodeId, NodeId)> {
     for step in (0..trace.steps.len() as u32).map(StepId) {
         let events = trace.events_of(step);
         let made = events.iter().filter(|event| matches!(event, Event::Create { .. })).count();
-        let subject = trace.step(step).subject.filter(|_| made <= LOCAL_REWRITE);
+        // What is made in a node's place descends from it. What is merely made beside it, as in parsing, does not.
+        let gives_way = |&subject: &NodeId| {
+            events.iter().any(|event| matches!(*event, Event::Replace { node, .. } if node == subject))
+                && !events.iter().any(|event| matches!(*event, Event::Create { node, .. } if node == subject))
+        };
+        let subject = trace.step(step).subject.filter(|_| made <= LOCAL_REWRITE).filter(gives_way);
         for event in events {
             let (sources, to) = match *event {
                 Event::Create { node, face } => {

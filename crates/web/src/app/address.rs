@@ -21,6 +21,8 @@ pub struct Address {
     /// Runs after each write, and holds back the next.
     pause: Option<Timeout>,
     behind: bool,
+    /// The fragment that the page last read or wrote.
+    known: String,
     /// The address holds a link that did not open. It stays until the user changes something, and then in the history.
     broken: bool,
     warned_of_storage: bool,
@@ -65,6 +67,7 @@ fn parting_fragment(address: &str) -> Option<String> {
 impl App {
     pub(super) fn open_first_address(&mut self) {
         let address = fragment();
+        self.address.known = address.clone();
         let address = parting_fragment(&address).unwrap_or(address);
         let frozen = glue::frozen_link();
         match read(if address.is_empty() { &frozen } else { &address }) {
@@ -80,6 +83,7 @@ impl App {
     /// After Back, Forward, or a link pasted into the address bar.
     fn follow_address(&mut self) {
         self.keep(&self.link().encode());
+        self.address.known = fragment();
         match read(&fragment()) {
             Ok(link) => {
                 self.address.broken = false;
@@ -122,17 +126,19 @@ impl App {
     pub(super) fn write_address(&mut self) {
         self.address.behind = false;
         glue::document().set_title(&format!("{} · Tidepool", self.title()));
-        if !self.owns_address() {
+        // Back and Forward change the address a moment before they say so. It then belongs to other work.
+        if !self.owns_address() || fragment() != self.address.known {
             return;
         }
-        let fragment = self.link().encode();
-        let url = format!("#{fragment}");
+        let newest = self.link().encode();
+        let url = format!("#{newest}");
         // A browser may refuse, as in a sandboxed frame. Share still gives the link.
         _ = window().history().and_then(|history| match std::mem::take(&mut self.address.broken) {
             true => history.push_state_with_url(&JsValue::NULL, "", Some(&url)),
             false => history.replace_state_with_url(&JsValue::NULL, "", Some(&url)),
         });
-        self.keep(&fragment);
+        self.address.known = fragment();
+        self.keep(&newest);
     }
 
     fn owns_address(&self) -> bool {

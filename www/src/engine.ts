@@ -12,6 +12,9 @@ export const engineCode = Promise.all([
   asset("engine_bg.wasm").then((bytes) => WebAssembly.compile(bytes)),
 ]);
 
+/** The first worker starts while the page is still being built. */
+const early = [spawn()];
+
 export const cores = () => navigator.hardwareConcurrency;
 
 interface Job {
@@ -64,7 +67,7 @@ export class Engine {
     const job = this.#waiting.shift();
     if (!job) return;
     this.#running = job;
-    this.#worker ??= spawn();
+    this.#worker ??= early.pop() ?? spawn();
     const worker = await this.#worker;
     const settle = (answer: Bytes | string | number) => {
       if (this.#running !== job) return;

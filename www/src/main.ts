@@ -23,6 +23,9 @@ export function showFatal(message: string): void {
 export const wasReloaded = () =>
   performance.getEntriesByType("navigation").some((entry) => (entry as PerformanceNavigationTiming).type === "reload");
 
+/** Storing the site would compete with the first compilation. */
+const FIRST_RUN_MS = 1000;
+
 /** Keeps the site for use with no network, and says when a newer release has taken its place. */
 export async function keepOffline(onUpdate: () => void): Promise<void> {
   if (isSingleFile) return;
@@ -33,6 +36,7 @@ export async function keepOffline(onUpdate: () => void): Promise<void> {
       if (previous) onUpdate();
       previous = serviceWorker.controller;
     });
+    await new Promise((resolve) => setTimeout(resolve, FIRST_RUN_MS));
     await serviceWorker.register("offline.js");
   } catch {
     // Plain http, blocked storage and sandboxed frames have no service workers. The page works without one.

@@ -1,6 +1,7 @@
 //! Turns a series of whole graphs into a trace of their differences.
 
 use rustc_hash::FxHashMap;
+use tidepool_sort::Order;
 use tidepool_trace::{Event, Face, Finding, NodeId, Position, RealBlock, Recorder, Step, StepId, Trace};
 
 use crate::faces::{self, Place, Properties};
@@ -150,7 +151,7 @@ impl Differ {
             self.ids.insert(id, node);
         }
         let mut gone: Vec<NodeId> = before.into_values().collect();
-        gone.sort_unstable();
+        gone.order();
         gone
     }
 
@@ -236,9 +237,9 @@ impl Wiring {
         }
         wired.extend(missing.iter().map(|&id| (id, Vec::new())));
         let mut nodes: Vec<(Id, Inputs)> = wired.into_iter().collect();
-        nodes.sort_unstable_by_key(|node| node.0);
+        nodes.order_by_key(|node| node.0);
         missing.append(&mut lost_users);
-        missing.sort_unstable();
+        missing.order();
         missing.dedup();
         Ok(Wiring { nodes, missing })
     }

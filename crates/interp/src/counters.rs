@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use tidepool_bytecode::*;
+use tidepool_sort::Order;
 
 use crate::image::Image;
 use crate::objects::innermost_class;
@@ -98,7 +99,7 @@ impl Counters {
         let site = |pc: usize| {
             let [not_taken, taken] = self.branches[pc];
             let mut site = Site { taken, not_taken, ..self.sites[pc].clone() };
-            site.types.sort_by_key(|row| std::cmp::Reverse(row.1));
+            site.types.order_by_key(|row| std::cmp::Reverse(row.1));
             site
         };
         MethodProfile {

@@ -18,6 +18,7 @@ mod tree;
 
 pub use diagnostic::{Diagnostic, DiagnosticKind, Span};
 use tidepool_bytecode::Program;
+use tidepool_sort::Order;
 
 use crate::diagnostic::{Lines, Problem};
 use crate::limits::{MAX_DIAGNOSTICS, MAX_SOURCE_BYTES};
@@ -60,7 +61,7 @@ fn parse(source: &str) -> diagnostic::Result<syntax::ast::Unit> {
 }
 
 fn diagnostics(source: &str, mut problems: Vec<Problem>) -> Vec<Diagnostic> {
-    problems.sort_by_key(|problem| problem.span);
+    problems.order_by_key(|problem| problem.span);
     problems.dedup();
     problems.into_iter().take(MAX_DIAGNOSTICS).map(|problem| Diagnostic::new(source, problem)).collect()
 }

@@ -1,9 +1,9 @@
 //! Draws one moment after another, and remembers where things stood.
 
 use tidepool_trace::query::{Diff, History};
-use tidepool_trace::{Filters, Finding, Mode, NodeId, Scope, Trace, ViewState};
+use tidepool_trace::{Filters, Finding, Mode, NodeId, Scope, StepId, Trace, ViewState};
 
-use crate::layered::{Diagram, Layout};
+use crate::layered::{Diagram, Hold, Layout};
 use crate::{Marks, Moment, Picture, Scene, draw, wind};
 
 /// Belongs to one trace.
@@ -11,6 +11,7 @@ use crate::{Marks, Moment, Picture, Scene, draw, wind};
 pub struct Easel {
     /// Places carry over only while these settings stay the same.
     settings: Option<(Mode, Scope, Filters)>,
+    step: StepId,
     diagram: Diagram,
     layout: Layout,
 }
@@ -27,9 +28,11 @@ impl Easel {
         if settings != self.settings {
             self.layout = Layout::new(&diagram);
         } else if diagram != self.diagram {
-            self.layout = self.layout.next(&diagram);
+            // After a jump, the few nodes that two neighbourhoods share would only pull the new one apart.
+            let jumped = view.scope == Scope::Step && moment.step.0.abs_diff(self.step.0) > 1;
+            self.layout = self.layout.next(&diagram, if jumped { Hold::Loose } else { Hold::Firm });
         }
-        (self.settings, self.diagram) = (settings, diagram);
+        (self.settings, self.step, self.diagram) = (settings, moment.step, diagram);
         draw::graph::draw(&moment, &scene, &self.layout, marks)
     }
 

@@ -9,7 +9,7 @@ pub mod layered;
 mod moment;
 mod scene;
 
-pub use draw::{Layer, Marks, Picture, Piece, PieceKey, Rect};
+pub use draw::{Layer, Marks, Markup, Picture, Piece, PieceKey, Rect};
 pub use easel::{Easel, export_svg};
 pub use moment::{Moment, wind};
 pub use scene::{Card, Chip, Port, Scene, Wire, category_name, change_name, neighbours};

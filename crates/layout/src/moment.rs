@@ -1,7 +1,7 @@
 //! One step of a trace, as someone has asked to see it.
 
 use tidepool_trace::query::{Diff, History};
-use tidepool_trace::{Finding, NodeId, StepId, Trace, ViewState};
+use tidepool_trace::{Finding, FindingKind, NodeId, StepId, Trace, ViewState};
 
 #[derive(Clone, Copy)]
 pub struct Moment<'a> {
@@ -29,7 +29,8 @@ pub fn wind(diff: &mut Diff, trace: &Trace, finding: Option<&Finding>, view: &Vi
 }
 
 fn is_at_rest(finding: Option<&Finding>, view: &ViewState) -> bool {
-    view.step.is_none() && view.since.is_none() && finding.is_none()
+    let is_of_result = |finding: &Finding| finding.kind == FindingKind::WrongResult && finding.nodes.is_empty();
+    view.step.is_none() && view.since.is_none() && finding.is_none_or(is_of_result)
 }
 
 fn shows_finding(trace: &Trace, finding: Option<&Finding>, view: &ViewState, step: StepId) -> bool {
@@ -53,7 +54,7 @@ impl<'a> Moment<'a> {
         shows_finding(self.trace, self.finding, self.view, self.step)
     }
 
-    /// Whether no step has been asked for and nothing fired, so that the picture is of the finished graph.
+    /// Whether no step has been asked for and no assert fired, so that the picture is of the finished graph.
     pub fn is_at_rest(&self) -> bool {
         is_at_rest(self.finding, self.view)
     }

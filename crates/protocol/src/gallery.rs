@@ -2,6 +2,7 @@
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::{Deserialize, Serialize};
+use tidepool_sort::Order;
 use tidepool_trace::{Colour, Filters, Mode, Scope};
 
 use crate::{Link, Outcome, Reproducer, Stop, Tour, View, Vm, find_bug, split_flags};
@@ -39,7 +40,7 @@ pub struct Example {
 /// Every entry: bugs, then lessons, then the rest.
 pub fn gallery() -> Vec<Example> {
     let mut examples: Vec<Example> = FILES.iter().map(load).collect();
-    examples.sort_by_key(|example| (example.shelf, example.order));
+    examples.order_by_key(|example| (example.shelf, example.order));
     examples
 }
 

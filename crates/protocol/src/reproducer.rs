@@ -4,6 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use tidepool_sort::Order;
 
 use crate::{NodeAnchor, StepAnchor, WorklistPick};
 
@@ -108,7 +109,7 @@ impl Reproducer {
         self.bugs.retain(|bug| bug != id);
         if on {
             self.bugs.push(id.to_owned());
-            self.bugs.sort();
+            self.bugs.order();
         }
     }
 }

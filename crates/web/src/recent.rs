@@ -3,6 +3,7 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use tidepool_protocol::{Reproducer, Tour};
+use tidepool_sort::Order;
 
 use crate::storage;
 
@@ -44,6 +45,6 @@ pub fn list() -> Vec<Entry> {
     };
     let mut entries: Vec<_> =
         storage::keys().into_iter().filter(|key| key.starts_with(PREFIX)).filter_map(entry).collect();
-    entries.sort_by_key(|entry| std::cmp::Reverse(entry.time));
+    entries.order_by_key(|entry| std::cmp::Reverse(entry.time));
     entries
 }

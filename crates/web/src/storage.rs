@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use tidepool_sort::Order;
 use web_sys::Storage;
 
 use crate::glue::window;
@@ -45,7 +46,7 @@ pub fn keys() -> Vec<String> {
         let stored = (0..storage.length().unwrap_or(0)).filter_map(|index| storage.key(index).ok()?);
         keys.extend(stored.filter_map(|key| Some(key.strip_prefix(PREFIX)?.to_owned())));
     }
-    keys.sort();
+    keys.order();
     keys.dedup();
     keys
 }

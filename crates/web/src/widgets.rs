@@ -84,7 +84,11 @@ pub fn Select(props: &SelectProps) -> Html {
     // Once the user has chosen, a browser ignores the `selected` attribute.
     use_effect({
         let (node, chosen) = (node.clone(), props.chosen as i32);
-        move || _ = node.cast::<web_sys::HtmlSelectElement>().map(|select| select.set_selected_index(chosen))
+        move || {
+            if let Some(select) = node.cast::<web_sys::HtmlSelectElement>().filter(|it| it.selected_index() != chosen) {
+                select.set_selected_index(chosen);
+            }
+        }
     });
     let onchange = props.on_choose.reform(|event: Event| value_of(&event).parse().unwrap_or_default());
     html! {

@@ -1,6 +1,7 @@
 //! What the graph does with one new object.
 
 use tidepool_bytecode::Type;
+use tidepool_sort::Order;
 
 use crate::ir::slot::{ADDRESS, ALLOC_KLASS, ALLOC_LENGTH, ARGUMENTS, OFFSET};
 use crate::ir::{Access, Cell, Compare, Ir, Node, Op, TOP};
@@ -44,13 +45,13 @@ impl Uses {
         while let Some(alias) = todo.pop() {
             uses.aliases.push(alias);
             let mut users = g.users(alias).to_vec();
-            users.sort_unstable();
+            users.order();
             users.dedup();
             for user in users {
                 if g.op(user).is_cast() { todo.push(user) } else { uses.add(g, alias, user)? }
             }
         }
-        uses.safepoints.sort_unstable();
+        uses.safepoints.order();
         uses.safepoints.dedup();
         Ok(uses)
     }

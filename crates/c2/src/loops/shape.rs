@@ -1,5 +1,7 @@
 //! Brings the control flow into the form that the pass needs: every loop has an exit, one entry and one backedge.
 
+use tidepool_sort::Order;
+
 use super::flow::{Flow, predecessors, successors};
 use super::{LoopId, Loops, NodeMap, Tree};
 use crate::ir::slot::{BACKEDGE, ENTRY, FRAME};
@@ -169,7 +171,7 @@ impl Path {
 /// The backedge that is taken at least twice as often as any other.
 fn hot_backedge(g: &Graph, head: Node, back: &[usize]) -> Option<usize> {
     let mut counts: Vec<(f32, usize)> = back.iter().map(|&slot| (path_count(g, g.input(head, slot)), slot)).collect();
-    counts.sort_by(|a, b| b.0.total_cmp(&a.0));
+    counts.order_by(|a, b| b.0.total_cmp(&a.0));
     let [(hot, slot), (warm, _), ..] = counts[..] else { return None };
     (hot > 0.0001 && hot >= 2.0 * warm).then_some(slot)
 }

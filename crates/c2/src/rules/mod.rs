@@ -29,6 +29,8 @@ mod store;
 mod sub;
 mod trichotomy;
 
+use tidepool_sort::Order;
+
 use crate::ir::{Graph, Label, Node, Num, Op, TOP};
 use crate::types::{Range, Ty, unsigned, wrap};
 
@@ -224,7 +226,7 @@ pub fn labels() -> Vec<Label> {
             labels.push(rule.label);
         }
     }
-    labels.sort_by_key(|label| label.name);
+    labels.order_by_key(|label| label.name);
     labels
 }
 

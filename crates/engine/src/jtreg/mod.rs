@@ -4,6 +4,7 @@ mod runnable;
 
 use tidepool_bytecode::Program;
 use tidepool_protocol::{Diagnostic, JtregTest, Outcome, Reproducer, Verdict, Vm, join_flags};
+use tidepool_sort::Order;
 
 use crate::Session;
 use crate::warm_up::Plan;
@@ -53,7 +54,7 @@ impl Session {
         let mut lines = vec!["@test".to_owned()];
         let mut bugs: Vec<&str> = reproducer.bugs.iter().filter_map(|id| id.strip_prefix("JDK-")).collect();
         bugs.extend(job.source.header.bugs.iter().map(String::as_str));
-        bugs.sort_unstable();
+        bugs.order();
         bugs.dedup();
         lines.extend((!bugs.is_empty()).then(|| format!("@bug {}", bugs.join(" "))));
         let method = outcome.target().map_or("", |method| &method.name);

@@ -3,6 +3,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
+use tidepool_sort::Order;
+
 use crate::outline::Outline;
 use crate::tokens::is_word;
 
@@ -48,7 +50,7 @@ pub(super) fn slices(outline: &Outline) -> Vec<Vec<Range<usize>>> {
             }
         }
         let mut ranges: Vec<Range<usize>> = taken.into_iter().map(|unit| units[unit].tokens.clone()).collect();
-        ranges.sort_by_key(|range| range.start);
+        ranges.order_by_key(|range| range.start);
         ranges.dedup_by(|inner, outer| inner.end <= outer.end);
         (ranges.len() > 1).then_some(ranges)
     };

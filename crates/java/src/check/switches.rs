@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use tidepool_bytecode::{ClassId, Constant, Flags, Type};
+use tidepool_sort::Order;
 
 use super::convert::is_int_like;
 use super::{Checker, TargetKind};
@@ -176,7 +177,7 @@ impl Checker<'_> {
             }
         }
         let mut buckets = Vec::from_iter(buckets);
-        buckets.sort_by_key(|(_, (first, _))| *first);
+        buckets.order_by_key(|(_, (first, _))| *first);
         let case = |(hash, (_, arms))| Case {
             keys: vec![hash],
             body: vec![Stmt { kind: StmtKind::If(arms, None), span }],

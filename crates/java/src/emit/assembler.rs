@@ -4,6 +4,7 @@
 //! its target instead, and a `goto` to the next instruction is dropped, unless something has taken note of the position.
 
 use tidepool_bytecode::{Code, Constant, Instruction, Kind, LocalVariable, Op, Type};
+use tidepool_sort::Order;
 
 use crate::bits::Bits;
 
@@ -141,7 +142,7 @@ impl Assembler {
     /// Patches the pending jumps.
     pub fn settle(&mut self) {
         let mut chain = std::mem::take(&mut self.pending);
-        chain.sort_by_key(|jump| jump.index);
+        chain.order_by_key(|jump| jump.index);
         while let Some(Jump { index, frame }) = chain.pop() {
             if index + 1 == self.len()
                 && !self.is_pinned

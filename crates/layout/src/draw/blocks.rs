@@ -4,10 +4,11 @@ use std::fmt::Write;
 use std::ops::RangeInclusive;
 
 use rustc_hash::FxHashMap;
+use tidepool_sort::Order;
 use tidepool_trace::NodeId;
 use tidepool_trace::query::Schedule;
 
-use super::{Escaped, Layer, Marks, Picture, Piece, Rect};
+use super::{Escaped, Layer, Marks, Markup, Picture, Piece, Rect};
 use crate::scene::{Form, Sea, shorten, subjects, wanted};
 use crate::{Moment, category_name};
 
@@ -40,7 +41,7 @@ pub fn draw(moment: &Moment, marks: &Marks) -> Picture {
     drawing.stack_blocks();
     drawing.frame_loops();
     drawing.draw_jumps();
-    drawing.pieces.sort_by_key(|piece| piece.key.0);
+    drawing.pieces.order_by_key(|piece| piece.key.0);
     let areas = |nodes: &[NodeId]| nodes.iter().filter_map(|node| drawing.lines.get(node).copied()).collect();
     Picture {
         subjects: areas(&subjects(moment)),
@@ -112,7 +113,13 @@ impl Drawing<'_> {
             self.lines.insert(node, Rect::sized(0, top + y, WIDTH, LINE));
         }
         let key = (Layer::Boxes, [self.head(block).0, 1, 0]);
-        Piece { key, at: (0, top), area: Rect::sized(0, top, WIDTH, height), class: "block".to_owned(), markup }
+        Piece {
+            key,
+            at: (0, top),
+            area: Rect::sized(0, top, WIDTH, height),
+            class: "block".to_owned(),
+            markup: Markup::Text(markup),
+        }
     }
 
     fn draw_line(&self, markup: &mut String, node: NodeId, y: i32) {
@@ -174,7 +181,7 @@ impl Drawing<'_> {
                 Escaped(&shorten(title.trim_end(), COLUMNS - 8))
             );
             let key = (Layer::Frames, [this.head.0, 0, 0]);
-            self.pieces.push(Piece { key, at: (0, 0), area, class: "frame".to_owned(), markup });
+            self.pieces.push(Piece { key, at: (0, 0), area, class: "frame".to_owned(), markup: Markup::Text(markup) });
         }
         self.pieces[first..].reverse();
     }
@@ -187,13 +194,13 @@ impl Drawing<'_> {
             let targets = self.schedule.blocks[block].successors.iter().filter_map(|next| position.get(next));
             jumps.extend(targets.map(|&to| (to <= from, to, from)));
         }
-        jumps.sort_unstable();
+        jumps.order();
         jumps.dedup();
         let mut bundles: Vec<_> = jumps.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).collect();
         let span = |bundle: &[(bool, usize, usize)]| {
             bundle[0].2.min(bundle[0].1)..=bundle[bundle.len() - 1].2.max(bundle[0].1)
         };
-        bundles.sort_by_key(|bundle| span(bundle).count());
+        bundles.order_by_key(|bundle| span(bundle).count());
         let margin = self.schedule.flow.loops.iter().map(|it| it.depth).max().unwrap_or(0) as i32 * FRAME + 18;
         let mut lanes: [Vec<Vec<RangeInclusive<usize>>>; 2] = Default::default();
         for bundle in bundles {
@@ -227,7 +234,7 @@ impl Drawing<'_> {
             at: (0, 0),
             area: if to > from { Rect { right: WIDTH + reach, ..both } } else { Rect { left: -reach, ..both } },
             class: "wire control".to_owned(),
-            markup: format!(r#"<path class="line" d="{path}"/><path class="arrow" d="{arrow}"/>"#),
+            markup: Markup::Text(format!(r#"<path class="line" d="{path}"/><path class="arrow" d="{arrow}"/>"#)),
         }
     }
 }

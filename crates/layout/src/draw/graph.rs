@@ -1,13 +1,14 @@
 //! Draws a scene where its layout says.
 
 use std::collections::BTreeSet;
-use std::fmt::Write;
+use std::fmt::{self, Write};
 
+use tidepool_sort::Order;
 use tidepool_trace::NodeId;
 use tidepool_trace::query::Change;
 
-use super::{Escaped, Layer, Marks, Picture, Piece, Rect};
-use crate::layered::{BOX_HEIGHT, Layout, OVERHANG, Spot};
+use super::{Escaped, Layer, Marks, Markup, Picture, Piece, Rect};
+use crate::layered::{BOX_HEIGHT, Layout, OVERHANG, Route, Spot};
 use crate::scene::{shorten, subjects};
 use crate::{Card, Chip, Moment, Port, Scene, Wire, category_name, change_name};
 
@@ -15,7 +16,7 @@ pub fn draw(moment: &Moment, scene: &Scene, layout: &Layout, marks: &Marks) -> P
     let wires = scene.wires.iter().map(|wire| draw_wire(wire, layout, marks));
     let cards = scene.cards.iter().zip(&layout.spots).map(|(card, &spot)| draw_card(card, spot, marks));
     let mut shown: Vec<(NodeId, usize)> = scene.nodes().collect();
-    shown.sort_unstable();
+    shown.order();
     shown.dedup_by_key(|&mut (node, _)| node);
     let areas = |nodes: &[NodeId]| {
         let card_of = |node| shown.binary_search_by_key(node, |&(node, _)| node).ok().map(|at| shown[at].1);
@@ -36,24 +37,7 @@ fn area(spot: Spot) -> Rect {
 
 fn draw_wire(wire: &Wire, layout: &Layout, marks: &Marks) -> Piece {
     let route = layout.route(&wire.link);
-    let path = route.path();
-    let mut markup = String::with_capacity(2 * path.len() + 90);
-    if let Some(slot) = wire.slot {
-        _ = write!(markup, r#"<path class="halo" data-user="{}" data-slot="{slot}" d="{path}"/>"#, wire.user.0);
-    }
-    _ = write!(markup, r#"<path class="line" d="{path}"/>"#);
-    if route.upward {
-        // Arrowheads on the climb say which way a back edge runs.
-        for run in route.points.windows(2).filter(|run| run[0].0 == run[1].0 && run[1].1 < run[0].1) {
-            _ = write!(
-                markup,
-                r#"<path class="arrow" d="M{} {}l5 10h-10z"/>"#,
-                run[0].0,
-                (run[0].1 + run[1].1) / 2 - 5
-            );
-        }
-    }
-    let mut class = format!("wire {}", category_name(wire.category));
+    let mut class = ["wire ", category_name(wire.category)].concat();
     let extras = [
         wire.change.map(change_name),
         (wire.category == tidepool_trace::Category::Control
@@ -71,8 +55,21 @@ fn draw_wire(wire: &Wire, layout: &Layout, marks: &Marks) -> Piece {
         at: (0, 0),
         area: points.reduce(Rect::union).unwrap_or_default().grown(if route.upward { 22 } else { 4 }),
         class,
-        markup,
+        markup: Markup::Wire(route, wire.slot.map(|slot| (wire.user, slot))),
     }
+}
+
+pub fn write_wire(out: &mut impl Write, route: &Route, edge: Option<(NodeId, u32)>) -> fmt::Result {
+    let path = route.path();
+    if let Some((user, slot)) = edge {
+        write!(out, r#"<path class="halo" data-user="{}" data-slot="{slot}" d="{path}"/>"#, user.0)?;
+    }
+    write!(out, r#"<path class="line" d="{path}"/>"#)?;
+    // Arrowheads on the climb say which way a back edge runs.
+    for run in route.points.windows(2).filter(|run| run[0].0 == run[1].0 && run[1].1 < run[0].1) {
+        write!(out, r#"<path class="arrow" d="M{} {}l5 10h-10z"/>"#, run[0].0, (run[0].1 + run[1].1) / 2 - 5)?;
+    }
+    Ok(())
 }
 
 fn draw_card(card: &Card, spot: Spot, marks: &Marks) -> Piece {
@@ -122,7 +119,13 @@ fn draw_card(card: &Card, spot: Spot, marks: &Marks) -> Piece {
         );
         area = area.union(Rect::sized(spot.left + left, spot.top() + y, pill, 15));
     }
-    Piece { key: (Layer::Boxes, [card.node.0, 0, 0]), at: (spot.left, spot.top()), area, class, markup }
+    Piece {
+        key: (Layer::Boxes, [card.node.0, 0, 0]),
+        at: (spot.left, spot.top()),
+        area,
+        class,
+        markup: Markup::Text(markup),
+    }
 }
 
 /// The card's own value, or else that of a node folded into it.

@@ -7,6 +7,9 @@ mod marks;
 use std::fmt::{self, Write};
 
 pub use marks::Marks;
+use tidepool_trace::NodeId;
+
+use crate::layered::Route;
 
 /// The page loads this same sheet.
 const STYLES: &str = include_str!("picture.css");
@@ -68,11 +71,35 @@ pub struct Piece {
     pub at: (i32, i32),
     pub area: Rect,
     pub class: String,
-    /// Elements that stand for a node carry `data-node`; those for an edge, `data-user` and `data-slot`.
-    pub markup: String,
+    pub markup: Markup,
+}
+
+/// Elements that stand for a node carry `data-node`; those for an edge, `data-user` and `data-slot`.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Markup {
+    Text(String),
+    /// With the user and slot of its edge. Most wires of a large picture are out of sight, and never written out.
+    Wire(Route, Option<(NodeId, u32)>),
+}
+
+impl fmt::Display for Markup {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Markup::Text(text) => f.write_str(text),
+            Markup::Wire(route, edge) => graph::write_wire(f, route, *edge),
+        }
+    }
 }
 
 impl Piece {
+    /// A long wire passes through little of the box around it.
+    pub fn meets(&self, area: Rect) -> bool {
+        let Markup::Wire(route, _) = &self.markup else { return self.area.meets(area) };
+        let point = |(x, y): (i32, i32)| Rect::sized(x, y, 0, 0);
+        let passes = |run: &[(i32, i32)]| point(run[0]).union(point(run[1])).grown(22).meets(area);
+        self.area.meets(area) && route.points.windows(2).any(passes)
+    }
+
     pub fn transform(&self) -> String {
         format!("translate({} {})", self.at.0, self.at.1)
     }

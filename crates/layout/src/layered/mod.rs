@@ -13,6 +13,7 @@ mod update;
 use rustc_hash::FxHashMap;
 
 pub use route::Route;
+pub use update::Hold;
 
 pub const BOX_HEIGHT: i32 = 32;
 /// How far labels on ports stick out above and below a box.
@@ -108,8 +109,8 @@ impl Layout {
     }
 
     /// Lays out the next diagram, leaving the shapes that both have where they are, for as long as that stays readable.
-    pub fn next(&self, diagram: &Diagram) -> Layout {
-        update::update(self, diagram)
+    pub fn next(&self, diagram: &Diagram, hold: Hold) -> Layout {
+        update::update(self, diagram, hold)
     }
 
     pub fn spot(&self, key: u32) -> Option<Spot> {

@@ -1,5 +1,7 @@
 //! Fits a changed diagram into the previous layout.
 
+use tidepool_sort::Order;
+
 use super::rank::Dag;
 use super::route::Floor;
 use super::{Diagram, Layout, Link, ROW_PITCH, Shape, Spot};
@@ -8,12 +10,20 @@ use super::{Diagram, Layout, Link, ROW_PITCH, Shape, Spot};
 const FEW: usize = 6;
 /// A diagram of up to this many shapes costs next to nothing to lay out afresh.
 const SMALL: usize = 40;
-/// In pixels of link length: what a link costs that runs upwards for want of a row, and what moving a shape does.
+/// In pixels of link length: what a link costs that runs upwards for want of a row.
 const UPHILL: i64 = 4000;
-const MOVE: i64 = 2100;
+
+/// How much shapes resist being moved: the pixels of link length that a move must save.
+#[derive(Clone, Copy, Debug)]
+pub enum Hold {
+    /// While the eye follows them.
+    Firm = 2100,
+    Loose = 120,
+}
 
 /// Tries a few ways to fit the diagram in, a fresh layout among them where that could win, and takes the cheapest.
-pub fn update(previous: &Layout, diagram: &Diagram) -> Layout {
+pub fn update(previous: &Layout, diagram: &Diagram, hold: Hold) -> Layout {
+    let toll = hold as i64;
     let old: Vec<Option<Spot>> = diagram.shapes.iter().map(|shape| previous.spot(shape.key)).collect();
     let recall = |(shape, old): (&Shape, &Option<Spot>)| old.or(previous.departed.get(&shape.key).copied());
     let known: Vec<Option<Spot>> = diagram.shapes.iter().zip(&old).map(recall).collect();
@@ -26,7 +36,7 @@ pub fn update(previous: &Layout, diagram: &Diagram) -> Layout {
 
     let price = |spots: &[Spot]| {
         let moved = |at: &usize| old[*at].is_some_and(|old| (old.row, old.left) != (spots[*at].row, spots[*at].left));
-        cost(diagram, spots) + MOVE * (0..old.len()).filter(steady).filter(moved).count() as i64
+        cost(diagram, spots) + toll * (0..old.len()).filter(steady).filter(moved).count() as i64
     };
     let fit = |wishes: &[Option<Spot>]| {
         let try_to = |push| arrange(diagram, &assign_rows(diagram, &dag, &old, wishes, push), &old, wishes);
@@ -41,12 +51,12 @@ pub fn update(previous: &Layout, diagram: &Diagram) -> Layout {
         return overlay(Layout::new(diagram), &old);
     }
 
-    let worn_out = uphill(diagram, &spots) * UPHILL > MOVE * (0..old.len()).filter(steady).count() as i64;
+    let worn_out = uphill(diagram, &spots) * UPHILL > toll * (0..old.len()).filter(steady).count() as i64;
     if strangers > FEW || worn_out || old.len() <= SMALL {
         let fresh = overlay(Layout::new(diagram), &old);
         let guided = fit(&old.iter().zip(&fresh.spots).map(|(old, &fresh)| old.or(Some(fresh))).collect::<Vec<_>>());
         // Stepping back should bring back the picture that was there, unless that has become much worse.
-        let to_beat = price(&spots) - if strangers == 0 { MOVE } else { 0 };
+        let to_beat = price(&spots) - if strangers == 0 { toll } else { 0 };
         if price(&fresh.spots) < price(&guided).min(to_beat) {
             return fresh;
         } else if price(&guided) < to_beat {
@@ -74,7 +84,7 @@ fn cost(diagram: &Diagram, spots: &[Spot]) -> i64 {
 fn overlay(mut fresh: Layout, old: &[Option<Spot>]) -> Layout {
     let shift = |(new, old): (&Spot, &Option<Spot>)| old.map(|old| (old.row - new.row, old.left - new.left));
     let mut shifts: Vec<(i32, i32)> = fresh.spots.iter().zip(old).filter_map(shift).collect();
-    shifts.sort_unstable();
+    shifts.order();
     let (rows, x) = shifts.get(shifts.len() / 2).copied().unwrap_or_default();
     for spot in &mut fresh.spots {
         (spot.row, spot.left) = (spot.row + rows, spot.left + x);
@@ -120,7 +130,7 @@ fn arrange(diagram: &Diagram, rows: &[i32], old: &[Option<Spot>], wishes: &[Opti
     }
     let stays = |at: usize| old[at].is_some_and(|old| old.row == rows[at] && old.width >= diagram.shapes[at].width);
     let mut order: Vec<usize> = (0..rows.len()).collect();
-    order.sort_by_key(|&at| (!stays(at), old[at].is_none(), wishes[at].is_none(), diagram.shapes[at].touched));
+    order.order_by_key(|&at| (!stays(at), old[at].is_none(), wishes[at].is_none(), diagram.shapes[at].touched));
 
     let mut floor = Floor::default();
     let mut spots: Vec<Option<Spot>> = vec![None; rows.len()];

@@ -3,6 +3,7 @@
 use std::fmt::Arguments;
 
 use rustc_hash::FxHashMap;
+use tidepool_sort::Order;
 
 use crate::Rule;
 use crate::trees::{BlockRef, ENTRY, Editor, NodeRef, NodeSet, Opcode, Property};
@@ -93,7 +94,7 @@ impl<'e, 'a> Walk<'e, 'a> {
         let stands = self.editor[self.tree].is_root;
         let kept: NodeSet = if stands { self.claim(self.tree).into_iter().collect() } else { NodeSet::default() };
         loose.retain(|&node| !kept.contains(&node) && !self.editor[node].opcode.is_constant());
-        loose.sort_unstable();
+        loose.order();
         for node in loose {
             let place = if stands { Some(self.tree) } else { self.next };
             if let Some(place) = place.filter(|_| self.home.get(&node) == Some(&self.tree)) {

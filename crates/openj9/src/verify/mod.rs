@@ -1,5 +1,7 @@
 //! The verifiers of trees, blocks and the CFG, which run after every pass that changed something.
 
+use tidepool_sort::Order;
+
 use crate::assertion::Assertion;
 use crate::rules;
 use crate::trees::{BlockRef, DataType, Editor, Il, NodeRef, Opcode};
@@ -112,7 +114,7 @@ fn cfg(il: &Il) -> Verdict {
     let (predecessors, mut is_fallen_into) = (il.predecessor_counts(), false);
     for block in il.live_blocks() {
         let mut successors = il[block].successors.clone();
-        successors.sort_unstable();
+        successors.order();
         let fault = if successors != il.destinations(block) || successors.iter().any(|&it| !il[il[it].start].is_root) {
             "has successors that do not match its last tree"
         } else if il.falls_through(block) && il.block_after(block).is_none() {

@@ -13,6 +13,7 @@ use crate::recent;
 
 /// Safari allows a hundred changes of the address in thirty seconds.
 const PAUSE_MS: u32 = 320;
+const DRAWING_MS: u32 = 100;
 /// Holds a page's last link, which its address may not yet have had when it was reloaded or left.
 const PARTING_KEY: &str = "tidepool.parting";
 
@@ -103,8 +104,8 @@ impl App {
         self.write_address();
         self.address.broken = false;
         _ = window().history().and_then(|history| history.push_state(&JsValue::NULL, ""));
-        self.address.pause = None;
         self.load(link);
+        self.write_address();
     }
 
     /// To be called after any change to what a link holds.
@@ -112,7 +113,7 @@ impl App {
         self.address.behind = true;
         if self.address.pause.is_none() {
             // Not at once, so that the change is drawn first.
-            self.address.pause = Some(self.after(0, App::catch_up));
+            self.address.pause = Some(self.after(DRAWING_MS, App::catch_up));
         }
     }
 

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use tidepool_layout::{Scene, category_name};
+use tidepool_sort::Order;
 use tidepool_trace::query::{Change, Graph, Schedule};
 use tidepool_trace::{NodeId, Scope};
 use yew::prelude::*;
@@ -25,7 +26,7 @@ fn lines(reel: &Reel) -> Vec<(NodeId, Option<Change>)> {
     if reel.view.scope == Scope::Step && !reel.with_moment(|moment| moment.shows_finding()) {
         nodes.extend(diff.changes.keys());
     }
-    nodes.sort_unstable_by_key(|&node| (diff.latest(node).map(|state| state.face.number), node));
+    nodes.order_by_key(|&node| (diff.latest(node).map(|state| state.face.number), node));
     nodes.dedup();
     let versions = |node| match diff.change(node) {
         Some(Change::Changed) => vec![(node, Some(Change::Removed)), (node, Some(Change::Changed))],

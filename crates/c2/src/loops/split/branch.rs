@@ -1,6 +1,7 @@
 //! Split-if: a test just below a merge is made on each path into the merge, where its outcome may be known.
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use tidepool_sort::Order;
 
 use crate::Bug;
 use crate::ir::slot::{IF_FALSE, IF_TRUE};
@@ -237,7 +238,7 @@ impl Loops<'_, '_> {
         for value in self.g.phis(region).into_iter().chain([region]) {
             let (mut made, mut unfilled) = (FxHashMap::default(), Vec::new());
             let mut users = self.g.users(value).to_vec();
-            users.sort_unstable();
+            users.order();
             users.dedup();
             users.retain(|&user| user != region && user != iff && !self.is_phi_of(user, region));
             for user in users {

@@ -5,6 +5,7 @@ use std::cmp::Reverse;
 use petgraph::algo::dominators::simple_fast;
 use petgraph::graph::{DiGraph, NodeIndex};
 use petgraph::visit::{Dfs, DfsPostOrder};
+use tidepool_sort::Order;
 
 use crate::query::Graph;
 use crate::{NodeId, Role};
@@ -121,7 +122,7 @@ impl Flow {
             }
         }
         let mut candidates = controls.to_vec();
-        candidates.sort_by_key(|&node| (graph.role(node) != Role::Start, !self.predecessors(node).is_empty()));
+        candidates.order_by_key(|&node| (graph.role(node) != Role::Start, !self.predecessors(node).is_empty()));
         let (mut part, mut starts) = (vec![usize::MAX; self.entries.len()], Vec::new());
         let mut dfs = Dfs::empty(&cfg);
         for start in candidates {
@@ -214,7 +215,7 @@ impl Flow {
         for (at, node) in order.iter().enumerate() {
             rank[node.index()] = at;
         }
-        order.sort_by_cached_key(|&node| {
+        order.order_by_cached_key(|&node| {
             let heads = self.loops_around(node).map(|around| self.loops[around].head);
             let mut path: Vec<usize> = std::iter::once(node).chain(heads).map(|node| rank[node.index()]).collect();
             path.reverse();

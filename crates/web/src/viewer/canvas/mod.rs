@@ -104,6 +104,8 @@ pub struct Canvas {
     shown: Option<(Rc<Picture>, (usize, u32), StepId)>,
     /// The part of the picture whose pieces are in the page.
     stocked: Rect,
+    /// The part that was last in the frame.
+    sight: Rect,
     pointers: Vec<(i32, (f64, f64))>,
     press: Option<Press>,
     clicked: Option<Target>,
@@ -130,6 +132,7 @@ impl Component for Canvas {
             steered,
             shown,
             stocked,
+            sight: Rect::default(),
             pointers,
             press,
             clicked,
@@ -292,21 +295,24 @@ impl Canvas {
         let Some(svg) = self.svg.cast::<Element>() else { return };
         let Camera { x, y, zoom, .. } = self.camera;
         let sight = self.camera.sight();
-        let near = self.stocked.meets(sight);
+        let last_sight = std::mem::replace(&mut self.sight, sight);
+        let glides = motion == Motion::Glide && last_sight.meets(sight);
         let left_stock = self.stocked.union(sight) != self.stocked;
         if new || left_stock {
             if left_stock || self.stocked.height() > 4 * sight.height() {
-                self.stocked = sight.grown(sight.height() / 2);
+                // A step may be followed by one elsewhere, but panning goes on.
+                let passed = if glides { sight.union(last_sight) } else { sight };
+                self.stocked = passed.grown(if new { 1 } else { sight.height() / 2 });
             }
             let (stocked, whole) = (self.stocked, picture.pieces.len() <= SMALL);
             self.patcher.patch(
                 &svg,
-                picture.pieces.iter().filter(|piece| whole || piece.area.meets(stocked)),
-                new && motion == Motion::Glide,
+                picture.pieces.iter().filter(|piece| whole || piece.meets(stocked)),
+                new && glides,
             );
         }
         let manner = match motion {
-            Motion::Glide if near => " gliding",
+            Motion::Glide if glides => " gliding",
             Motion::Slide => " moving",
             _ => "",
         };

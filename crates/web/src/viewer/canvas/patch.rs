@@ -7,7 +7,7 @@ use tidepool_layout::{Layer, Piece, PieceKey};
 use web_sys::Element;
 
 /// With more changes than this, animating them would be slow and tell the eye nothing.
-const ANIMATED_UP_TO: usize = 250;
+const ANIMATED_UP_TO: usize = 24;
 
 #[derive(Default)]
 pub struct Patcher {
@@ -76,7 +76,7 @@ fn update(element: &Element, old: &Piece, new: &Piece) {
         _ = element.set_attribute("transform", &new.transform());
     }
     if old.markup != new.markup {
-        element.set_inner_html(&new.markup);
+        element.set_inner_html(&new.markup.to_string());
         // A wire can't slide with its ends, so it fades in where they are going.
         if new.key.0 == Layer::Wires {
             _ = element.set_attribute("data-rerouted", "");

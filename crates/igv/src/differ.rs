@@ -89,8 +89,9 @@ struct Known {
 pub(crate) struct Differ {
     pub recorder: Recorder,
     pub method: MethodDump,
-    /// The nodes of the last graph, by the dump's ids.
-    pub ids: FxHashMap<Id, NodeId>,
+    /// The nodes of the last graph, and where each of the dump's ids is among them.
+    nodes: Vec<NodeId>,
+    positions: FxHashMap<Id, u32>,
     alive: FxHashMap<Key, NodeId>,
     /// By `NodeId`.
     known: Vec<Known>,
@@ -111,15 +112,18 @@ impl Differ {
         } else if *work > WORK_LIMIT {
             return Err(format!("its graphs have more than the limit of {WORK_LIMIT} nodes and edges between them"));
         }
-        let Wiring { nodes, missing } = Wiring::of(graph)?;
-        let gone = self.update_faces(graph, &nodes);
-        *work += (self.known.len() + graph.edges.len()) as u64;
-        for (id, inputs) in &nodes {
-            *work += inputs.len() as u64;
-            let inputs = inputs.iter().map(|input| input.map(|input| self.ids[&input])).collect();
-            self.set_inputs(self.ids[id], inputs);
+        let wiring = Wiring::of(graph)?;
+        let (nodes, gone) = self.update_faces(graph, &wiring.ids);
+        *work += (self.known.len() + wiring.slots.len() + graph.edges.len()) as u64;
+        let mut inputs = Vec::new();
+        for (&node, range) in nodes.iter().zip(wiring.starts.windows(2)) {
+            inputs.clear();
+            inputs.extend(wiring.slots[range[0]..range[1]].iter().map(|input| input.map(|at| nodes[at as usize])));
+            self.set_inputs(node, &inputs);
         }
-        gone.iter().for_each(|&node| self.set_inputs(node, Vec::new()));
+        let Wiring { positions, missing, .. } = wiring;
+        (self.positions, self.nodes) = (positions, nodes);
+        gone.iter().for_each(|&node| self.set_inputs(node, &[]));
         gone.iter().for_each(|&node| self.recorder.event(Event::Kill { node }));
 
         let rule = self.recorder.rule(&graph.name, "", "Everything that changed since the graph before.");
@@ -133,12 +137,17 @@ impl Differ {
         Ok(())
     }
 
-    /// Gives the nodes that the graph has lost.
-    fn update_faces(&mut self, graph: &RawGraph, nodes: &[(Id, Inputs)]) -> Vec<NodeId> {
+    /// The node that the last graph calls `id`.
+    pub fn node(&self, id: Id) -> Option<NodeId> {
+        self.positions.get(&id).map(|&at| self.nodes[at as usize])
+    }
+
+    /// Gives the node for each of `ids`, and the nodes that the graph has lost.
+    fn update_faces(&mut self, graph: &RawGraph, ids: &[Id]) -> (Vec<NodeId>, Vec<NodeId>) {
         let mut before = std::mem::take(&mut self.alive);
-        self.alive.reserve(nodes.len());
-        self.ids.clear();
-        for &(id, _) in nodes {
+        self.alive.reserve(ids.len());
+        let mut nodes = Vec::with_capacity(ids.len());
+        for &id in ids {
             let raw = graph.nodes.get(&id).copied().unwrap_or_else(|| self.stand_in(id));
             let key = raw.identity.map(Key::Identity).filter(|key| !self.alive.contains_key(key));
             let key = key.unwrap_or(Key::Id(id));
@@ -148,11 +157,11 @@ impl Differ {
                 self.recorder.event(Event::SetFace { node, old, new: raw.face });
             }
             self.alive.insert(key, node);
-            self.ids.insert(id, node);
+            nodes.push(node);
         }
         let mut gone: Vec<NodeId> = before.into_values().collect();
         gone.order();
-        gone
+        (nodes, gone)
     }
 
     fn stand_in(&mut self, id: Id) -> RawNode {
@@ -176,14 +185,14 @@ impl Differ {
         node
     }
 
-    fn set_inputs(&mut self, node: NodeId, inputs: Vec<Option<NodeId>>) {
+    fn set_inputs(&mut self, node: NodeId, inputs: &[Option<NodeId>]) {
         let known = &mut self.known[node.index()].inputs;
         let (old, new) = (known.len() as u32, inputs.len() as u32);
         if new > old {
             self.recorder.event(Event::Resize { node, old, new });
         }
         for slot in 0..old.max(new) {
-            let [old, new] = [&*known, &inputs].map(|inputs| inputs.get(slot as usize).copied().flatten());
+            let [old, new] = [&known[..], inputs].map(|inputs| inputs.get(slot as usize).copied().flatten());
             if old != new {
                 self.recorder.event(Event::SetInput { node, slot, old, new });
             }
@@ -191,56 +200,62 @@ impl Differ {
         if new < old {
             self.recorder.event(Event::Resize { node, old, new });
         }
-        *known = inputs;
+        inputs.clone_into(known);
     }
 
     /// Without those that hold no node.
     fn resolve_blocks(&self, blocks: &[RawBlock]) -> Vec<RealBlock> {
-        let is_filled = |block: &&RawBlock| block.nodes.iter().any(|id| self.ids.contains_key(id));
+        let is_filled = |block: &&RawBlock| block.nodes.iter().any(|id| self.positions.contains_key(id));
         let filled = blocks.iter().filter(is_filled);
         let positions: FxHashMap<&str, u32> = filled.clone().map(|block| block.name.as_str()).zip(0..).collect();
         let resolve = |block: &RawBlock| RealBlock {
             name: block.name.clone(),
-            nodes: block.nodes.iter().filter_map(|id| self.ids.get(id).copied()).collect(),
+            nodes: block.nodes.iter().filter_map(|&id| self.node(id)).collect(),
             successors: block.successors.iter().filter_map(|name| positions.get(name.as_str()).copied()).collect(),
         };
         filled.map(resolve).collect()
     }
 }
 
-type Inputs = Vec<Option<Id>>;
-
-/// A graph's edges, sorted into slots.
+/// A graph's edges, sorted into slots. Nodes are known by their positions in `ids`.
 struct Wiring {
-    /// By ascending id, with the inputs that the graph lacks.
-    nodes: Vec<(Id, Inputs)>,
+    /// Ascending, with the inputs that the graph lacks.
+    ids: Vec<Id>,
+    positions: FxHashMap<Id, u32>,
+    /// The inputs of node `n` are `slots[starts[n]..starts[n + 1]]`.
+    starts: Vec<usize>,
+    slots: Vec<Option<u32>>,
     /// Both inputs and users.
     missing: Vec<Id>,
 }
 
 impl Wiring {
     fn of(graph: &RawGraph) -> Result<Wiring, String> {
-        let mut wired: FxHashMap<Id, Inputs> = graph.nodes.keys().map(|&id| (id, Vec::new())).collect();
-        let (mut slots, mut lost_users, mut missing) = (0u64, Vec::new(), Vec::new());
-        for (&(user, slot), &input) in &graph.edges {
-            let Some(inputs) = wired.get_mut(&user) else {
-                lost_users.push(user);
-                continue;
-            };
-            slots += (u64::from(slot) + 1).saturating_sub(inputs.len() as u64);
-            if slots > GRAPH_LIMIT as u64 {
-                return Err(format!("a graph has more than the limit of {GRAPH_LIMIT} input slots"));
+        let mut ids: Vec<Id> = graph.nodes.keys().copied().collect();
+        ids.extend(graph.edges.values().filter(|input| !graph.nodes.contains_key(input)));
+        let mut missing = ids[graph.nodes.len()..].to_vec();
+        ids.order();
+        ids.dedup();
+        let positions: FxHashMap<Id, u32> = ids.iter().copied().zip(0..).collect();
+        let (mut arities, mut edges) = (vec![0u64; ids.len()], Vec::with_capacity(graph.edges.len()));
+        for (&(user, slot), input) in &graph.edges {
+            match positions.get(&user).map(|&at| at as usize) {
+                Some(at) => {
+                    arities[at] = arities[at].max(u64::from(slot) + 1);
+                    edges.push((at, slot as usize, positions[input]));
+                }
+                None => missing.push(user),
             }
-            inputs.resize(inputs.len().max(slot as usize + 1), None);
-            inputs[slot as usize] = Some(input);
-            missing.extend((!graph.nodes.contains_key(&input)).then_some(input));
         }
-        wired.extend(missing.iter().map(|&id| (id, Vec::new())));
-        let mut nodes: Vec<(Id, Inputs)> = wired.into_iter().collect();
-        nodes.order_by_key(|node| node.0);
-        missing.append(&mut lost_users);
+        if arities.iter().sum::<u64>() > GRAPH_LIMIT as u64 {
+            return Err(format!("a graph has more than the limit of {GRAPH_LIMIT} input slots"));
+        }
+        let mut starts = vec![0];
+        arities.iter().for_each(|&arity| starts.push(starts[starts.len() - 1] + arity as usize));
+        let mut slots = vec![None; starts[ids.len()]];
+        edges.into_iter().for_each(|(user, slot, input)| slots[starts[user] + slot] = Some(input));
         missing.order();
         missing.dedup();
-        Ok(Wiring { nodes, missing })
+        Ok(Wiring { ids, positions, starts, slots, missing })
     }
 }

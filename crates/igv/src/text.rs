@@ -104,7 +104,7 @@ pub(crate) fn read(text: &str) -> Result<Vec<MethodDump>, String> {
         let graph = raw_graph(name, &listing, &mut differ);
         let step = StepId(differ.recorder.trace().steps.len() as u32);
         differ.add(&graph, &mut work)?;
-        differ.method.complaint = listing.bad_graph.finding(step, |id| differ.ids.get(&id).copied());
+        differ.method.complaint = listing.bad_graph.finding(step, |id| differ.node(id));
         // Either ends a compilation.
         if name == PRINT_IDEAL || differ.method.complaint.is_some() {
             methods.extend(std::mem::take(&mut differ).finish());

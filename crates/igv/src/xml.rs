@@ -1,21 +1,20 @@
 //! Reads IGV's XML. A VM that dies leaves its tags open, so any end of input will do.
 
 mod node;
+mod scan;
 
-use std::borrow::Cow;
-use std::io::{self, BufReader, Read};
+use std::io::Read;
 
-use quick_xml::escape::{resolve_xml_entity, unescape};
-use quick_xml::events::{BytesRef, BytesStart, Event};
 use rustc_hash::FxHashMap;
 
 use self::node::{Field, NodeFields};
+use self::scan::{Markup, Tag, scan, unescaped};
 use crate::differ::{Differ, GRAPH_LIMIT, Id, RawBlock, RawGraph};
 use crate::write::{EXCERPT_MARK, MODEL_MARK};
-use crate::{DUMP_LIMIT, Origin, Piece};
+use crate::{Origin, Piece};
 
-/// The longest tag or text, in bytes.
-const TOKEN_LIMIT: u64 = 4 << 20;
+/// The longest property or listing, in bytes.
+const TEXT_LIMIT: usize = 4 << 20;
 const NESTING_LIMIT: usize = 64;
 
 #[derive(Default)]
@@ -56,7 +55,7 @@ struct Reader<'a> {
     /// Inlined methods nest in the compiled one.
     method_depth: usize,
     purpose: Option<Purpose>,
-    text: Vec<u8>,
+    text: String,
     fields: NodeFields,
     /// Ids need not be numbers.
     named_ids: FxHashMap<Vec<u8>, Id>,
@@ -65,51 +64,40 @@ struct Reader<'a> {
 }
 
 pub(crate) fn read(input: Box<dyn Read + '_>, found: &mut dyn FnMut(Piece)) -> Result<(), String> {
-    let mut xml = quick_xml::Reader::from_reader(BufReader::with_capacity(1 << 16, input.take(TOKEN_LIMIT)));
-    let config = xml.config_mut();
-    // The VM does not escape the strings in a bytecode listing, so one can end its CDATA and pass for markup.
-    (config.allow_dangling_amp, config.allow_unmatched_ends, config.check_end_names) = (true, true, false);
     let (group, outer_groups, section, method_depth, purpose, text, fields, named_ids, is_closed, work) =
         Default::default();
     let mut reader =
         Reader { found, group, outer_groups, section, method_depth, purpose, text, fields, named_ids, is_closed, work };
-    let ending = reader.read_all(&mut xml);
+    let ending = scan(input, |text, markup| reader.visit(text, markup));
     let cut = reader.cut_note();
     for _ in 0..=reader.outer_groups.len() {
         reader.close_group();
     }
-    ending.map_err(|reason| format!("{reason} (at byte {})", xml.buffer_position()))?;
+    ending?;
     cut.into_iter().for_each(|note| (reader.found)(Piece::Note(note)));
     Ok(())
 }
 
 impl Reader<'_> {
-    fn read_all(&mut self, xml: &mut quick_xml::Reader<BufReader<io::Take<Box<dyn Read + '_>>>>) -> Result<(), String> {
-        let mut buffer = Vec::new();
-        loop {
-            buffer.clear();
-            xml.get_mut().get_mut().set_limit(TOKEN_LIMIT);
-            let event = xml.read_event_into(&mut buffer);
-            if xml.get_ref().get_ref().limit() == 0 || self.text.len() as u64 > TOKEN_LIMIT {
-                return Err(format!("a tag or text is longer than the limit of {} MB", TOKEN_LIMIT >> 20));
-            } else if xml.buffer_position() > DUMP_LIMIT {
-                return Err(format!("it unpacks to more than the limit of {} GB", DUMP_LIMIT >> 30));
+    #[inline]
+    fn visit(&mut self, text: &[u8], markup: Markup) -> Result<(), String> {
+        if self.purpose.is_some() {
+            self.text += &unescaped(text);
+            if let Markup::CData(text) = markup {
+                self.text += &String::from_utf8_lossy(text);
             }
-            match event {
-                Ok(Event::Start(tag)) => self.open(&tag)?,
-                Ok(Event::End(tag)) => self.close(tag.name().0)?,
-                Ok(Event::Empty(tag)) => self.open(&tag).and_then(|()| self.close(tag.name().0))?,
-                Ok(Event::Text(text)) if self.purpose.is_some() => self.text.extend_from_slice(&text),
-                Ok(Event::CData(text)) if self.purpose.is_some() => self.text.extend_from_slice(&text),
-                Ok(Event::GeneralRef(entity)) if self.purpose.is_some() => self.text.extend(resolve(&entity).bytes()),
-                Ok(Event::DocType(text)) if String::from_utf8_lossy(&text).contains("<!ENTITY") => {
-                    return Err("it declares XML entities, which no JVM does, and they are never expanded".to_owned());
-                }
-                Ok(Event::Eof) => return Ok(()),
-                Ok(_) => {}
-                Err(error) if is_cut_short(&error) => return Ok(()),
-                Err(error) => return Err(format!("it is damaged: {error}")),
+            if self.text.len() > TEXT_LIMIT {
+                return Err(format!("a text is longer than the limit of {} MB", TEXT_LIMIT >> 20));
             }
+        }
+        match markup {
+            Markup::Open(tag, false) => self.open(&tag),
+            Markup::Open(tag, true) => self.open(&tag).and_then(|()| self.close(tag.name)),
+            Markup::Close(name) => self.close(name),
+            Markup::Declaration(text) if String::from_utf8_lossy(text).contains("!ENTITY") => {
+                Err("it declares XML entities, which no JVM does, and they are never expanded".to_owned())
+            }
+            _ => Ok(()),
         }
     }
 
@@ -121,18 +109,18 @@ impl Reader<'_> {
         }
     }
 
-    fn open(&mut self, tag: &BytesStart) -> Result<(), String> {
-        match (self.section, tag.name().0) {
+    fn open(&mut self, tag: &Tag) -> Result<(), String> {
+        match (self.section, tag.name) {
             (Section::Node(_), b"p") => {
-                self.purpose = attribute(tag, b"name").and_then(|name| Field::named(&name)).map(Purpose::Field);
+                self.purpose = tag.attribute(b"name").and_then(Field::named).map(Purpose::Field);
             }
             (Section::Graph, name @ (b"edge" | b"removeEdge")) => self.edge(tag, name == b"edge")?,
             (Section::Graph, b"node") => {
-                self.section = Section::Node(self.id(tag, attribute(tag, b"id"))?);
+                self.section = Section::Node(self.id(tag, tag.attribute(b"id"))?);
                 self.fields.clear();
             }
             (Section::Graph, b"removeNode") => {
-                let id = self.id(tag, attribute(tag, b"id"))?;
+                let id = self.id(tag, tag.attribute(b"id"))?;
                 self.group.graph.nodes.remove(&id);
             }
             (Section::Graph, b"controlFlow") => self.section = Section::Blocks,
@@ -143,7 +131,7 @@ impl Reader<'_> {
                 if self.outer_groups.len() == NESTING_LIMIT {
                     return Err(format!("its groups nest deeper than the limit of {NESTING_LIMIT}"));
                 }
-                let is_difference = matches!(text_of(tag, b"difference").as_str(), "true" | "1");
+                let is_difference = matches!(tag.text(b"difference").as_str(), "true" | "1");
                 let group = Group { is_difference, ..Group::default() };
                 self.outer_groups.push(std::mem::replace(&mut self.group, group));
                 (self.is_closed, self.method_depth) = (false, 0);
@@ -151,16 +139,17 @@ impl Reader<'_> {
             (Section::Group, b"method") => {
                 self.method_depth += 1;
                 if self.method_depth == 1 {
-                    self.group.differ.method.short_name = text_of(tag, b"shortName");
+                    self.group.differ.method.short_name = tag.text(b"shortName");
                 }
             }
             (Section::Group, b"bytecodes") if self.method_depth == 1 => self.purpose = Some(Purpose::Bytecodes),
             (Section::Group, b"graph") => {
                 let graph = &mut self.group.graph;
                 if !self.group.is_difference {
-                    *graph = RawGraph::default();
+                    graph.nodes.clear();
+                    graph.edges.clear();
                 }
-                (graph.name, graph.blocks) = (text_of(tag, b"name"), Vec::new());
+                (graph.name, graph.blocks) = (tag.text(b"name"), Vec::new());
                 (self.section, self.method_depth) = (Section::Graph, 0);
             }
             (_, b"graph" | b"group") => {
@@ -184,7 +173,11 @@ impl Reader<'_> {
                 self.section = Section::Graph;
             }
             (Section::Graph, b"graph") => {
-                self.group.differ.add(&self.group.graph, &mut self.work)?;
+                let graph = &mut self.group.graph;
+                // Walking a table costs its capacity, which one large graph must not set for all that follow.
+                graph.nodes.shrink_to(2 * graph.nodes.len());
+                graph.edges.shrink_to(2 * graph.edges.len());
+                self.group.differ.add(graph, &mut self.work)?;
                 self.section = Section::Group;
             }
             (Section::Group, b"method") => self.method_depth = self.method_depth.saturating_sub(1),
@@ -197,7 +190,7 @@ impl Reader<'_> {
 
     fn close_group(&mut self) {
         let group = std::mem::replace(&mut self.group, self.outer_groups.pop().unwrap_or_default());
-        self.named_ids.clear();
+        self.named_ids = FxHashMap::default();
         if let Some(mut method) = group.differ.finish() {
             if method.name.is_empty() {
                 method.name = if method.short_name.is_empty() { "Unnamed method" } else { &method.short_name }.into();
@@ -207,8 +200,8 @@ impl Reader<'_> {
     }
 
     /// Of a group or a graph.
-    fn property(&mut self, tag: &BytesStart) {
-        match text_of(tag, b"name").as_str() {
+    fn property(&mut self, tag: &Tag) {
+        match tag.text(b"name").as_str() {
             "name" => self.purpose = Some(Purpose::Name),
             "osr" => self.purpose = Some(Purpose::OsrEntry),
             MODEL_MARK => self.group.differ.method.origin = Origin::Model,
@@ -219,24 +212,27 @@ impl Reader<'_> {
 
     fn take_text(&mut self) {
         let Some(purpose) = self.purpose.take() else { return };
-        let (text, method) = (String::from_utf8_lossy(self.text.trim_ascii()), &mut self.group.differ.method);
+        let (text, method) = (self.text.trim_ascii(), &mut self.group.differ.method);
         match purpose {
-            Purpose::Field(field) => self.fields.set(field, &text),
-            Purpose::Name if self.section == Section::Graph => self.group.graph.name = text.into_owned(),
-            Purpose::Name => method.name = text.into_owned(),
+            Purpose::Field(field) => self.fields.set(field, text),
+            Purpose::Name if self.section == Section::Graph => self.group.graph.name = text.to_owned(),
+            Purpose::Name => method.name = text.to_owned(),
             Purpose::OsrEntry => method.name += &format!(" (OSR at {text})"),
-            Purpose::Bytecodes => method.bytecodes = text.into_owned(),
+            Purpose::Bytecodes => method.bytecodes = text.to_owned(),
         }
         self.text.clear();
     }
 
-    fn edge(&mut self, tag: &BytesStart, is_added: bool) -> Result<(), String> {
+    fn edge(&mut self, tag: &Tag, is_added: bool) -> Result<(), String> {
         let (mut from, mut to, mut slot) = (None, None, 0);
-        for attribute in tag.attributes().with_checks(false).flatten() {
-            match attribute.key.0 {
-                b"from" => from = Some(attribute.value),
-                b"to" => to = Some(attribute.value),
-                b"index" | b"toIndex" => slot = number(&attribute.value).ok_or("an edge's index is no slot number")?,
+        for (name, value) in tag.attributes() {
+            match name {
+                b"from" => from = Some(value),
+                b"to" => to = Some(value),
+                b"index" | b"toIndex" => {
+                    slot =
+                        number(value).and_then(|it| it.try_into().ok()).ok_or("an edge's index is no slot number")?;
+                }
                 _ => {}
             }
         }
@@ -250,22 +246,22 @@ impl Reader<'_> {
         within_limit(edges.len())
     }
 
-    fn block_part(&mut self, tag: &BytesStart) -> Result<(), String> {
-        let id = (tag.name().0 == b"node").then(|| self.id(tag, attribute(tag, b"id"))).transpose()?;
+    fn block_part(&mut self, tag: &Tag) -> Result<(), String> {
+        let id = (tag.name == b"node").then(|| self.id(tag, tag.attribute(b"id"))).transpose()?;
         let blocks = &mut self.group.graph.blocks;
-        match (tag.name().0, blocks.last_mut()) {
-            (b"block", _) => blocks.push(RawBlock { name: text_of(tag, b"name"), ..RawBlock::default() }),
-            (b"successor", Some(block)) => block.successors.push(text_of(tag, b"name")),
+        match (tag.name, blocks.last_mut()) {
+            (b"block", _) => blocks.push(RawBlock { name: tag.text(b"name"), ..RawBlock::default() }),
+            (b"successor", Some(block)) => block.successors.push(tag.text(b"name")),
             (_, Some(block)) => block.nodes.extend(id),
             _ => {}
         }
         within_limit(blocks.len() + blocks.last().map_or(0, |block| block.nodes.len() + block.successors.len()))
     }
 
-    fn id(&mut self, tag: &BytesStart, value: Option<Cow<[u8]>>) -> Result<Id, String> {
-        let value = value.ok_or_else(|| format!("a <{}> names no node", String::from_utf8_lossy(tag.name().0)))?;
+    fn id(&mut self, tag: &Tag, value: Option<&[u8]>) -> Result<Id, String> {
+        let value = value.ok_or_else(|| format!("a <{}> names no node", String::from_utf8_lossy(tag.name)))?;
         let fresh = Id::MIN + self.named_ids.len() as Id;
-        Ok(number(&value).unwrap_or_else(|| *self.named_ids.entry(value.into_owned()).or_insert(fresh)))
+        Ok(number(value).unwrap_or_else(|| *self.named_ids.entry(value.to_owned()).or_insert(fresh)))
     }
 }
 
@@ -276,34 +272,9 @@ fn within_limit(parts: usize) -> Result<(), String> {
     }
 }
 
-fn is_cut_short(error: &quick_xml::Error) -> bool {
-    match error {
-        quick_xml::Error::Io(error) => error.kind() == io::ErrorKind::UnexpectedEof,
-        quick_xml::Error::Syntax(error) => *error != quick_xml::errors::SyntaxError::InvalidBangMarkup,
-        _ => false,
-    }
-}
-
-/// An entity that XML does not define stays as it is written.
-fn resolve(entity: &BytesRef) -> Cow<'static, str> {
-    let name = String::from_utf8_lossy(entity);
-    match (resolve_xml_entity(&name), entity.resolve_char_ref()) {
-        (Some(text), _) => text.into(),
-        (_, Ok(Some(character))) => character.to_string().into(),
-        _ => format!("&{name};").into(),
-    }
-}
-
-fn attribute<'a>(tag: &'a BytesStart, name: &[u8]) -> Option<Cow<'a, [u8]>> {
-    Some(tag.attributes().with_checks(false).flatten().find(|attribute| attribute.key.0 == name)?.value)
-}
-
-fn text_of(tag: &BytesStart, name: &[u8]) -> String {
-    let value = attribute(tag, name).unwrap_or_default();
-    let raw = String::from_utf8_lossy(value.trim_ascii());
-    unescape(&raw).unwrap_or(Cow::Borrowed(&raw)).into_owned()
-}
-
-fn number<T: std::str::FromStr>(digits: &[u8]) -> Option<T> {
-    std::str::from_utf8(digits).ok()?.parse().ok()
+/// `None` for anything but up to eighteen digits.
+#[inline]
+fn number(digits: &[u8]) -> Option<Id> {
+    let add = |number: Id, digit: &u8| digit.is_ascii_digit().then(|| 10 * number + Id::from(digit - b'0'));
+    Some(digits).filter(|digits| (1..=18).contains(&digits.len()))?.iter().try_fold(0, add)
 }

@@ -26,6 +26,7 @@ pub(super) enum Field {
 }
 
 impl Field {
+    #[inline]
     pub fn named(name: &[u8]) -> Option<Field> {
         Some(match name {
             b"name" => Field::Name,

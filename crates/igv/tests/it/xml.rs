@@ -156,6 +156,14 @@ fn igv_saves_differences_in_folders() {
 }
 
 #[test]
+fn markup_is_read_in_any_spelling() {
+    let xml = "<!DOCTYPE graphDocument><graphDocument><!-- <graph name='no'> --><group><method shortName='A::b'>\
+        <bytecodes><![CDATA[0 ldc ]]> isn't <b's end]]></bytecodes></method>\
+        <graph\n name = \"a>'b&amp;\" ><node id='1' ><p name=\"name\">A<!-- -->&#66;<![CDATA[<&amp;]]></p ></node></graph>";
+    assert_eq!(graphs(&only_method(xml).trace), [("a>'b&".to_owned(), vec!["1 AB<&amp; []".to_owned()])]);
+}
+
+#[test]
 fn other_files_are_refused_with_the_reason() {
     let graph = "<graphDocument><group><graph>";
     for (text, reason) in [

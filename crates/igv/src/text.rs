@@ -31,8 +31,7 @@ pub(crate) fn unquoted(text: &str) -> String {
             [first].into_iter().chain(parts.map(|it| it.split_once('m').map_or(it, |it| it.1))).collect();
         let line = line.trim_start_matches(|c: char| c.is_whitespace() || matches!(c, '>' | '\u{feff}')).trim_end();
         let edges = line.split("]]").next().unwrap_or_default();
-        let continues =
-            awaits_edges && edges.chars().all(|c| c.is_ascii_digit() || c.is_whitespace() || "o_|[".contains(c));
+        let continues = awaits_edges && line::slots(edges).is_some();
         clean.extend([if continues { " " } else { "\n" }, line]);
         awaits_edges = (continues || line.contains("===")) && !line.contains("]]");
     }

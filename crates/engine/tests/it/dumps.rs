@@ -83,6 +83,13 @@ fn a_graph_in_mid_change_raises_no_alarm_but_dates_one() {
 }
 
 #[test]
+fn an_if_may_lack_an_arm_until_igvn_has_run() {
+    let one_armed = "7 Con; 9 Region 9 6 7";
+    assert_eq!(check(&[&format!("PhaseCCP 1: {one_armed}")]).verdict, Verdict::Clean);
+    assert_eq!(check(&[&format!("Iter GVN 2: {one_armed}")]).verdict, Verdict::Assert);
+}
+
+#[test]
 fn a_graph_with_edges_to_missing_nodes_is_shown_but_not_judged() {
     let contents = read(&[format!("<graphDocument>{}", group(&["", "10 Phi 99 8 3"])).as_bytes()]);
     let compilation = &contents.compilations[0];

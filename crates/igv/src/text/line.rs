@@ -22,13 +22,7 @@ impl<'a> NodeLine<'a> {
         let (inputs, rest) = rest.split_once("[[")?;
         let tail = rest.split_once("]]").map_or("", |(_, tail)| tail);
         let (spec, jvms) = tail.split_once("!jvms:").unwrap_or((tail, ""));
-        // A bar stands before the precedence edges, which take the slots after the required ones.
-        let words = inputs.split(|c: char| c.is_whitespace() || c == '|').filter(|word| !word.is_empty());
-        let input = |word: &str| match word {
-            "_" | "NotANode" | "not_a_node" => Some(None),
-            _ => id(word).map(Some),
-        };
-        let inputs = Some(words.map(input).collect::<Option<_>>()?);
+        let inputs = Some(slots(inputs)?);
         Some(NodeLine { inputs, spec: spec.trim(), jvms: jvms.trim(), ..NodeLine::brief(head)? })
     }
 
@@ -45,6 +39,17 @@ impl<'a> NodeLine<'a> {
         let line = after.split_once("(line ").and_then(|(_, rest)| rest.split(')').next()?.parse().ok());
         Some((before.split_whitespace().next_back()?, after.split_whitespace().next()?.parse().ok()?, line))
     }
+}
+
+/// `None` if the text is not a list of edges. Precedence edges take the slots after the required ones.
+pub(super) fn slots(edges: &str) -> Option<Vec<Option<Id>>> {
+    // Brackets stand around a call's arguments, a word before a result, and a bar before the precedence edges.
+    let words = edges.split(|c: char| c.is_whitespace() || "()|[".contains(c));
+    let input = |word: &str| match word {
+        "_" | "NotANode" | "not_a_node" => Some(None),
+        _ => id(word).map(Some),
+    };
+    words.filter(|word| !["", "returns", "exception"].contains(word)).map(input).collect()
 }
 
 fn id(word: &str) -> Option<Id> {

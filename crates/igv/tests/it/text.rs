@@ -8,7 +8,7 @@ const PRINT_IDEAL: &str = "\
  3  Start  ===  3  0  [[ 3  5  10 ]]  #{0:control, 5:int}
  10  Parm  ===  3  [[ 24 ]] Parm0: int !jvms: A::b @ bci:-1 (line 3)
  5  Parm  ===  3  [[ 24 ]] Control !jvms: A::b @ bci:-1 (line 3)
- 24  Return  ===  5  _  10  [[ 0 ]]
+ 24  Return  ===  5  _ returns 10  [[ 0 ]]
  0  Root  ===  0  24  [[ 0  1  3 ]] inner
 ";
 
@@ -69,10 +69,10 @@ fn print_ideal_gives_a_compilation_for_each_method_and_a_step_for_each_phase() {
     assert_eq!(found.methods.iter().map(|it| it.name.as_str()).collect::<Vec<_>>(), ["A::b", "A::c", "A::b"]);
     assert!(found.methods.iter().all(|it| it.gaps.is_empty() && it.trace.phases[0].name == "PrintIdeal"));
 
-    let later = PRINT_IDEAL.replace("5  _  10", "5  10");
+    let later = PRINT_IDEAL.replace("Return  ===  5  _ returns 10", "CallLeaf  ===  5 ( 10 )");
     let graphs = graphs(&only_method(format!("AFTER: AFTER_PARSING\n{PRINT_IDEAL}AFTER: ITER_GVN1\n{later}")).trace);
     let returns: Vec<_> = graphs.iter().map(|(name, nodes)| (name.as_str(), nodes[4].as_str())).collect();
-    assert_eq!(returns, [("AFTER_PARSING", "24 Return [5, -1, 10]"), ("ITER_GVN1", "24 Return [5, 10]")]);
+    assert_eq!(returns, [("AFTER_PARSING", "24 Return [5, -1, 10]"), ("ITER_GVN1", "24 CallLeaf [5, 10]")]);
 }
 
 #[test]

@@ -61,10 +61,11 @@ impl Stage {
         use Invariant::*;
         match self {
             Stage::Parsing | Stage::Changing => false,
-            Stage::Unswept => true,
+            // CCP cuts off a dead arm, and leaves its If for IGVN to fold.
+            Stage::Unswept => invariant != IfProjections,
             Stage::Settled => true,
             Stage::Matched => !matches!(invariant, Inputs | AddPBases),
-            Stage::Allocated => !matches!(invariant, Inputs | AddPBases),
+            Stage::Allocated => !matches!(invariant, Inputs | AddPBases | Dominance),
         }
     }
 }

@@ -138,7 +138,7 @@ impl<'a> Driver<'a> {
         while self.g.major_progress && self.passes_left > 0 {
             self.loop_pass("PhaseIdealLoop iterations", Mode::Default)?;
         }
-        self.phase("Verify loops", false, |g| loops::optimize(g, Mode::Verify))?;
+        self.phase("Verify loops", false, verify_loops)?;
         self.phase("Post loop opts IGVN", false, |g| {
             g.major_progress = false;
             g.end_loop_opts();
@@ -226,7 +226,17 @@ impl<'a> Driver<'a> {
                 self.loop_pass(name, Mode::SkipSplitIf)?;
             }
         }
-        self.phase("Verify loops", false, |g| loops::optimize(g, Mode::Verify))
+        self.phase("Verify loops", false, verify_loops)
+    }
+}
+
+fn verify_loops(g: &mut Graph) -> Res<()> {
+    g.apply_due_edits()?;
+    match g.memo() {
+        Some(memo) => {
+            memo.check("loops", Fingerprint::of(g), || loops::optimize(g, Mode::Verify).err()).map_or(Ok(()), Err)
+        }
+        None => loops::optimize(g, Mode::Verify),
     }
 }
 

@@ -172,7 +172,7 @@ pub enum ReduceRequest {
 pub enum ReduceNext {
     Continue,
     /// The first seed of this sweep that fires.
-    Search(Reproducer, SweepRequest),
+    Search(Box<Reproducer>, SweepRequest),
     Done,
 }
 

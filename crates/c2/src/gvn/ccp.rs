@@ -26,7 +26,7 @@ impl Graph<'_> {
         let mut changed = 0;
         for &(node, old) in before.iter().filter(|(node, _)| !matches!(*node, ROOT | TOP)) {
             // Widening may overshoot what IGVN had proved.
-            let ty = self.ty(node).filter(old, self.program);
+            let ty = if self.ty(node) == old { old } else { self.ty(node).filter(old, self.program) };
             self.assume_ty(node, ty);
             if ty != old {
                 changed += 1;
@@ -59,10 +59,10 @@ impl Graph<'_> {
         let mut distant = Nodes::new();
         // The notifications are not all that Value looks through, so a last sweep makes sure of the fixed point.
         while let Some(node) = list.pop().or_else(|| self.first_unsettled(nodes, &mut list)) {
-            let ty = self.value(node).meet(self.ty(node), self.program);
-            if ty == self.ty(node) {
+            let (old, value) = (self.ty(node), self.value(node));
+            let Some(ty) = (value != old).then(|| value.meet(old, self.program)).filter(|&ty| ty != old) else {
                 continue;
-            }
+            };
             self.assume_ty(node, ty);
             for &user in self.users(node) {
                 distant.push(user);
@@ -80,7 +80,8 @@ impl Graph<'_> {
 
     fn first_unsettled(&self, nodes: &[(Node, Ty)], list: &mut Worklist) -> Option<Node> {
         for &(node, _) in nodes {
-            if !self.value(node).within(self.ty(node), self.program) {
+            let value = self.value(node);
+            if value != self.ty(node) && !value.within(self.ty(node), self.program) {
                 list.push(node);
             }
         }

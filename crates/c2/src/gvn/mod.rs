@@ -77,7 +77,7 @@ impl Gvn {
 
     /// Takes over what parsing left in another.
     pub fn restore(&mut self, parsed: &Gvn) {
-        (self.table, self.worklist) = (parsed.table.clone(), parsed.worklist.clone());
+        (self.table, self.worklist) = (parsed.table.clone(), parsed.worklist.with_room());
         (self.constants, self.after_loop_opts) = (parsed.constants.clone(), parsed.after_loop_opts.clone());
     }
 

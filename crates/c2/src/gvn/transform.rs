@@ -117,8 +117,11 @@ impl Graph<'_> {
             self.succeed(node, constant, disposable);
             return (Some(if ty.is_top() { &DEAD } else { &FOLD }), Verdict::Replaced(constant));
         }
-        let narrowed = old != ty && self.can_reshape();
-        self.prove(node, ty);
+        let is_news = old != ty;
+        let narrowed = is_news && self.can_reshape();
+        if is_news || self.op(node).carries_type() && self.own(node) != ty {
+            self.prove(node, ty);
+        }
         if narrowed {
             self.enqueue_users(node);
         }

@@ -3,7 +3,7 @@
 use tidepool_trace::Event;
 
 use super::schedule::Steering;
-use crate::ir::{Graph, Label, NONE, Node, TOP};
+use crate::ir::{Graph, Label, NONE, Node, TOP, roomy};
 
 pub const PICK: Label = Label::new(
     "pick-by-hand",
@@ -26,16 +26,20 @@ impl Worklist {
         self.positions.resize(node.index() + 1, None);
     }
 
-    /// Whether the node was new to the list.
-    pub fn push(&mut self, node: Node) -> bool {
+    /// A copy that can grow as loop passes make it, without moving.
+    pub fn with_room(&self) -> Worklist {
+        let mut nodes = Vec::with_capacity(2 * self.positions.len());
+        nodes.extend_from_slice(&self.nodes);
+        Worklist { nodes, positions: roomy(&self.positions), cursor: self.cursor, arrivals: None }
+    }
+
+    pub fn push(&mut self, node: Node) {
         let position = &mut self.positions[node.index()];
-        let fresh = position.is_none();
-        if fresh {
+        if position.is_none() {
             *position = Some(self.nodes.len() as u32);
             self.nodes.push(node);
             self.arrivals.iter_mut().for_each(|arrivals| arrivals.push(node));
         }
-        fresh
     }
 
     /// The node that `pop` would take.
@@ -79,8 +83,16 @@ impl Graph<'_> {
     }
 
     /// `enqueue`, naming the node whose change calls for it.
+    #[inline(always)]
     pub fn enqueue_for(&mut self, node: Node, cause: Node) {
-        if node != TOP && self.is_alive(node) && self.gvn.worklist.push(node) {
+        if !self.is_queued(node) {
+            self.enqueue_anew(node, cause);
+        }
+    }
+
+    fn enqueue_anew(&mut self, node: Node, cause: Node) {
+        if node != TOP && self.is_alive(node) {
+            self.gvn.worklist.push(node);
             self.record_aside(Event::Enqueue { node: node.into(), cause: cause.some().map(Into::into) });
         }
     }

@@ -52,14 +52,19 @@ impl Edges {
     }
 
     /// A list that outgrows its room moves to the end. Room doubles, so what is left behind is less than what is used.
-    #[inline]
+    #[inline(always)]
     pub fn push(&mut self, list: &mut List, node: Node) {
         if list.len == list.room {
-            *list = List { room: (2 * list.len).max(4), ..self.copy(*list) };
-            self.0.resize((list.start + list.room) as usize, NONE);
+            self.grow(list);
         }
         self.0[(list.start + list.len) as usize] = node;
         list.len += 1;
+    }
+
+    #[inline(never)]
+    fn grow(&mut self, list: &mut List) {
+        *list = List { room: (2 * list.len).max(4), ..self.copy(*list) };
+        self.0.resize((list.start + list.room) as usize, NONE);
     }
 
     pub fn resize(&mut self, list: &mut List, len: usize) {

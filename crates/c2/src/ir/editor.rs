@@ -295,6 +295,7 @@ impl<'a> Graph<'a> {
         }
     }
 
+    #[inline(always)]
     fn unlink(&mut self, user: Node, input: Node) {
         let Store { cores, edges, .. } = &mut self.ir.store;
         if edges.remove(&mut cores[input.index()].users, user) {

@@ -19,6 +19,7 @@ mod slice;
 pub mod slot;
 
 pub use call::*;
+pub(crate) use edges::roomy;
 pub(crate) use editor::Snapshot;
 pub use editor::{Graph, Stage};
 pub use graph::Ir;

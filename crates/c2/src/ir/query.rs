@@ -19,7 +19,7 @@ impl Ir<'_> {
     }
 
     /// Slots 1 and 2, if the node is an `op`.
-    #[inline]
+    #[inline(always)]
     pub fn matching(&self, node: Node, op: Op) -> Option<(Node, Node)> {
         (self.op(node) == op).then(|| self.operands(node))
     }

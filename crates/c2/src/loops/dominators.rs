@@ -70,7 +70,8 @@ impl Dominators {
     }
 
     #[inline(never)]
-    fn learn_both(&mut self, g: &Ir, a: Node, b: Node) {
+    fn learn_both(&mut self, g: &Ir, edits: &[Node], a: Node, b: Node) {
+        self.forget_edited(edits);
         for node in [a, b] {
             if self.depth(node) == 0 && g.is_cfg(node) && (self.irreducible || !self.learn_from_predecessors(g, node)) {
                 self.solve(g);
@@ -160,12 +161,12 @@ impl Dominators {
 }
 
 impl Loops<'_, '_> {
+    #[inline]
     fn ask_dominators<T>(&self, a: Node, b: Node, ask: impl FnOnce(&Dominators) -> T) -> T {
         let mut tree = self.dominators.borrow_mut();
         let edits = self.g.cfg_edits.as_deref().unwrap_or_default();
         if tree.edits_seen != edits.len() || tree.depth(a) == 0 || tree.depth(b) == 0 {
-            tree.forget_edited(edits);
-            tree.learn_both(self.g, a, b);
+            tree.learn_both(self.g, edits, a, b);
         }
         ask(&tree)
     }

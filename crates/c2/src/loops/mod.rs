@@ -88,7 +88,6 @@ pub struct Loops<'g, 'a> {
 /// One pass, and the IGVN that cleans up after it.
 pub fn optimize(g: &mut Graph, mode: Mode) -> Res<()> {
     if mode == Mode::Verify {
-        g.apply_due_edits()?;
         return Loops::new(g).0.verify();
     }
     let had_progress = std::mem::take(&mut g.major_progress);

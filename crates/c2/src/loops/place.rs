@@ -35,7 +35,7 @@ impl Loops<'_, '_> {
         self.known_ctrl(node).unwrap_or_else(|| self.place_early(node))
     }
 
-    #[inline]
+    #[inline(always)]
     fn known_ctrl(&self, node: Node) -> Option<Node> {
         if self.g.is_cfg(node) {
             return Some(node);

@@ -31,6 +31,7 @@ pub struct Choice {
 
 impl Ir<'_> {
     /// The If whose two projections are the Region's only paths.
+    #[inline(always)]
     pub fn diamond_branch(&self, region: Node) -> Option<Node> {
         let [_, left, right] = *self.inputs(region) else { return None };
         let is_diamond = self.op(left).is_if_proj() && left != right && self.control(left) == self.control(right);

@@ -8,6 +8,7 @@ use crate::ir::{Ir, Node, Nodes, Op};
 impl Ir<'_> {
     /// A control node that dominates this one (`IfNode::up_one_dom`). Of Regions it passes only loop heads and
     /// diamonds, with at most a call in each arm.
+    #[inline(always)]
     pub fn one_dominator_up(&self, control: Node) -> Option<Node> {
         match self.op(control) {
             Op::Root | Op::Start => None,

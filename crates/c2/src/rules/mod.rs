@@ -128,10 +128,10 @@ pub fn value(g: &Graph, node: Node) -> Ty {
         _ if op.is_proj() || op.is_multi() || op.is_exit() => return control::value(g, node),
         _ => {}
     }
-    let needed = if op == Op::Opaque1 { 1 } else { usize::MAX };
-    let operands = g.inputs(node).iter().skip(1).take(needed);
+    let end = if op == Op::Opaque1 { g.arity(node).min(2) } else { g.arity(node) };
     // A raw address has top for its base.
-    if operands.skip(usize::from(op == Op::AddP && g.input(node, 1) == TOP)).any(|&input| g.is_dead(input)) {
+    let first = 1 + usize::from(op == Op::AddP && g.input(node, 1) == TOP);
+    if g.inputs(node).get(first..end).unwrap_or_default().iter().any(|&input| g.is_dead(input)) {
         return Ty::Top;
     }
     let computed = match op {

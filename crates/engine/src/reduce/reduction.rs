@@ -195,7 +195,7 @@ impl Reduction {
         self.searched = position;
         let wanted = Some(self.oracle.wanted.clone());
         let request = SweepRequest { first: 1, last: seeds.max(1), wanted, stop_at_first: true };
-        ReduceNext::Search(self.trail[position].0.clone(), request)
+        ReduceNext::Search(Box::new(self.trail[position].0.clone()), request)
     }
 }
 

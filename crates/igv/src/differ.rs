@@ -7,7 +7,7 @@ use tidepool_trace::{Event, Face, Finding, NodeId, Position, RealBlock, Recorder
 use crate::faces::{self, Place, Properties};
 
 /// The kind of a node that is only known as another's input.
-pub const MISSING_KIND: &str = "Missing";
+pub(crate) const MISSING_KIND: &str = "Missing";
 /// The most nodes, edges or input slots in one graph.
 pub(crate) const GRAPH_LIMIT: usize = 2 << 20;
 /// The most changes in one compilation.

@@ -2,6 +2,8 @@
 
 use tidepool_trace::{Category, Face, Kind, Recorder, Role, Text};
 
+use crate::differ::MISSING_KIND;
+
 /// Control, I/O, memory, frame pointer and return address come before a call's arguments.
 const FIRST_ARGUMENT: u32 = 5;
 
@@ -94,7 +96,7 @@ fn inferred_category(node: &Properties) -> Category {
         ("", Role::Projection) if !["Proj", "MachProj", "SCMemProj"].contains(&name) => Category::Control,
         ("", Role::Projection | Role::Parameter) if ["#0", "Control"].contains(&first_word) => Category::Control,
         ("", _) if name == "SafePoint" => Category::Control,
-        ("", _) if ["#abIO", "#top", "I_O"].contains(&first_word) || name == crate::MISSING_KIND => Category::Other,
+        ("", _) if ["#abIO", "#top", "I_O"].contains(&first_word) || name == MISSING_KIND => Category::Other,
         _ => Category::Data,
     }
 }

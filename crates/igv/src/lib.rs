@@ -11,7 +11,7 @@ mod write;
 mod xml;
 
 pub use crash_log::CrashLog;
-pub use differ::{MISSING_KIND, MethodDump, Origin};
+pub use differ::{MethodDump, Origin};
 pub use open::{DUMP_LIMIT, Piece, is_vm_output, read};
 pub use text::PRINT_IDEAL;
 pub use write::{Excerpt, Graphs, write_dump};

@@ -56,7 +56,7 @@ struct Listing<'a> {
 
 impl<'a> Listing<'a> {
     fn is_whole(&self) -> bool {
-        self.has_root && self.awaited.is_empty()
+        self.has_root && self.awaited.iter().all(|&id| id == TOP)
     }
 
     /// Whether the line must belong to another graph.
@@ -118,7 +118,8 @@ fn listings(text: &str) -> Vec<Listing<'_>> {
     for line in text.lines() {
         let node = NodeLine::parse(line);
         let heading = line.strip_prefix("AFTER:").or_else(|| line.split_once("compile_phase='")?.1.split('\'').next());
-        let follows_whole = listing.is_whole() && (node.is_some() || line.starts_with("Bad graph"));
+        let follows_whole =
+            listing.is_whole() && (node.as_ref().is_some_and(|it| it.id != TOP) || line.starts_with("Bad graph"));
         let is_next = heading.is_some() || follows_whole || node.as_ref().is_some_and(|it| listing.contradicts(it));
         if is_next && !listing.nodes.is_empty() {
             done.push(std::mem::take(&mut listing));

@@ -1,7 +1,7 @@
 //! Holds each graph of a dump to the invariants that C2 keeps there, and finds the graph that broke one.
 
 use tidepool_c2::verify::invariants::{self, Invariant, Stage, Violation};
-use tidepool_igv::{MethodDump, Origin};
+use tidepool_igv::{MethodDump, Origin, PRINT_IDEAL};
 use tidepool_sort::Order;
 use tidepool_trace::{Finding, State, StepId, Trace};
 
@@ -36,7 +36,10 @@ pub fn check(method: &MethodDump) -> Checked {
     let mut state = State::new(trace);
     for step in (0..trace.steps.len() as u32).map(StepId).filter(|&step| is_whole(step)) {
         let stage = stage(step);
-        let kept: Vec<Invariant> = Invariant::ALL.into_iter().filter(|&it| stage.keeps(it)).collect();
+        // Text lists only what Root reaches, and until loop opts that leaves out an arm into an endless loop.
+        let hides_arms = method.origin == Origin::Text && trace.phases[step.index()].name != PRINT_IDEAL;
+        let applies = |&it: &Invariant| stage.keeps(it) && !(hides_arms && it == Invariant::IfProjections);
+        let kept: Vec<Invariant> = Invariant::ALL.into_iter().filter(applies).collect();
         if kept.is_empty() {
             continue;
         }

@@ -198,3 +198,13 @@ fn a_link_to_a_part_of_a_dump_keeps_opening() {
     let blamed: Vec<u32> = finding.nodes.iter().map(|&node| state.node(node).face.number).collect();
     assert_eq!((trace.phases[step.index()].name.as_str(), blamed), ("PhaseIdealLoop 1", vec![509, 286, 519, 291]));
 }
+
+#[test]
+fn the_real_output_of_print_ideal_is_whole_and_is_checked() {
+    let text = String::from_utf8(reference("dumps/print-ideal.txt")).unwrap();
+    let contents = read(&[text.repeat(2).as_bytes()]);
+    let seen: Vec<_> = contents.compilations.iter().map(|it| (it.checked, it.findings.len(), it.notes.len())).collect();
+    assert_eq!(seen, [(1, 0, 0); 2]);
+    let damaged = open_dump(text.replacen("IfFalse", "IfTrue", 1).as_bytes());
+    assert_eq!(damaged.findings[0].title, "If does not have its two projections");
+}

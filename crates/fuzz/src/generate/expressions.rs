@@ -71,7 +71,14 @@ impl Generator {
 
     fn integer_arithmetic(&mut self, ty: Type) -> String {
         let left = self.operand(ty);
-        match self.rng.u32(..20) {
+        match self.rng.u32(..23) {
+            20..=21 => format!("({left} & {})", self.mask(ty)),
+            22 => format!(
+                "(({left} & {}) {} {})",
+                self.mask(ty),
+                self.pick(&["/", "%", ">>", ">>>", "<<"]),
+                1 << self.rng.u32(..5)
+            ),
             0..=12 => {
                 format!("({left} {} {})", self.pick(&["+", "+", "+", "-", "-", "*", "&", "|", "^"]), self.operand(ty))
             }
@@ -88,11 +95,18 @@ impl Generator {
         }
     }
 
+    /// One run of set bits. Many rules look for masks, and go wrong where a run ends.
+    fn mask(&mut self, ty: Type) -> String {
+        let (low, high) = (self.pick(&[0, 0, 1, 2, 3, 4, 8]), self.pick(&[8, 15, 16, 31, 32, 32, 33, 64, 64]));
+        let mask = u64::MAX >> (64 - high) >> low << low;
+        if ty == Type::Long { format!("{mask:#x}L") } else { format!("{:#x}", mask as u32) }
+    }
+
     fn divisor(&mut self, ty: Type) -> String {
         match self.rng.u32(..6) {
             0..=2 => self.pick(&["2", "3", "7", "8", "10", "-1", "-4", "-5", "1024"]).to_owned(),
             3 => format!("({} | 1)", self.operand(ty)),
-            4 => format!("({} + {})", self.counter(), self.rng.u32(..4)),
+            4 => format!("({} + {})", self.counter(), self.pick(&[0, 0, 1, 3])),
             _ => self.operand(ty),
         }
     }

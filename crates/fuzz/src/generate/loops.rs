@@ -27,6 +27,7 @@ impl Generator {
                 (3, Generator::loop_with_outliving_counter),
                 (2, Generator::for_each),
                 (2, Generator::loop_of_other_type),
+                (2, Generator::long_loop),
                 (2, Generator::loop_at_end_of_range),
                 (2, Generator::doubling_loop),
                 (1, Generator::loop_until_out_of_bounds),
@@ -154,6 +155,11 @@ impl Generator {
         let (ty, k) = (self.pick(&[Type::Long, Type::Byte, Type::Short, Type::Char, Type::Float]), self.fresh("k"));
         let opening = format!("for ({} {k} = 0; {k} < ({} & 15); {k}++)", ty.name(), self.bound());
         self.loop_over(&opening, &format!("(int) {k}"));
+    }
+
+    fn long_loop(&mut self) {
+        let Course { counter, from, test, advance } = self.course();
+        self.loop_over(&format!("for (long {counter} = {from}; {test}; {advance})"), &format!("(int) {counter}"));
     }
 
     fn loop_at_end_of_range(&mut self) {

@@ -29,6 +29,8 @@ impl Generator {
                 (3, Generator::new_array),
                 (3, Generator::object_assignment),
                 (4, Generator::attempt),
+                (3, Generator::neighbours),
+                (3, Generator::write_between_reads),
                 (2, Generator::switch),
                 (2, Generator::locked),
                 (1, Generator::library_effect),
@@ -42,6 +44,33 @@ impl Generator {
         let operator = self.pick(&operators[..if ty.is_integer() { 10 } else { 7 }]);
         let line = format!("{} {operator} {};", self.place(ty), self.expression(ty));
         self.line(&line);
+    }
+
+    /// Elements of one array at nearby indices, often at its end: range checks that may be merged.
+    fn neighbours(&mut self) {
+        let array = self.array(Type::Int);
+        let base = match self.rng.u32(..4) {
+            0 => self.pick(&["2", "45", "46", "53", "54"]).to_owned(),
+            1 => self.pick(&["n + 26", "m + 1", "m + 38", "a.length - 3"]).to_owned(),
+            _ => self.counter(),
+        };
+        for _ in 0..self.rng.u32(2..6) {
+            let element = format!("{array}[{base} + {}]", self.rng.i32(-1..4));
+            let line = if self.chance(70) { format!("x += {element};") } else { format!("{element} = x;") };
+            self.line(&line);
+        }
+    }
+
+    /// The place that is written may be the one that is read, under another name.
+    fn write_between_reads(&mut self) {
+        let on_object = self.chance(40);
+        let [read, written] = [(); 2].map(|()| match on_object {
+            true => format!("{}.v", self.object()),
+            false => format!("{}[{}]", self.array(Type::Int), self.pick(&["0", "1", "m & 1", "n & 1"])),
+        });
+        self.line(&format!("y += {read};"));
+        self.line(&format!("{written} = y;"));
+        self.line(&format!("x ^= {read};"));
     }
 
     fn declare(&mut self, prefix: &str, type_name: &str, role: Role, value: &str) -> String {
@@ -89,6 +118,10 @@ impl Generator {
             ),
         };
         let name = self.declare("r", &format!("{}[]", ty.name()), Role::Array(ty), &value);
+        if self.chance(25) {
+            let line = format!("y += {name}[{}];", self.pick(&["m & 3", "n & 1", "1"]));
+            self.line(&line);
+        }
         for _ in 0..self.rng.u32(..3) {
             let line = format!("{name}[{}] = {};", self.rng.u32(..4), self.expression(ty));
             self.line(&line);

@@ -182,8 +182,14 @@ impl<'a> Driver<'a> {
     /// The real VM dumps a loop pass only if it leaves major progress set.
     fn loop_pass(&mut self, name: &'static str, mode: Mode) -> Res<()> {
         self.phase = name;
+        // By the second pass, hardly two seeds have led to the very same state.
+        let memo = self.g.memo().filter(|_| self.passes_left == self.g.flags().loop_opts_count);
         self.passes_left = self.passes_left.saturating_sub(1);
-        loops::optimize(&mut self.g, mode)?;
+        match memo {
+            Some(memo) => memo.pass(name, &mut self.g, |g| loops::optimize(g, mode))?,
+            None => loops::optimize(&mut self.g, mode)?,
+        }
+        self.g.igvn()?;
         self.g.check()?;
         self.g.end_phase(name, self.g.major_progress);
         Ok(())

@@ -1,21 +1,33 @@
 //! What compilations of one method can share when only the order of IGVN's worklist differs.
 
 use std::hash::{Hash, Hasher};
-use std::sync::{Mutex, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use rustc_hash::{FxHashSet, FxHasher};
 
-use crate::ir::{Ir, ROOT, Snapshot};
+use crate::Res;
+use crate::ir::{Graph, Ir, ROOT, Snapshot};
 
 /// This keeps memory flat however many seeds are tried.
 const GRAPH_LIMIT: usize = 1 << 14;
+/// The nodes of all remembered passes together.
+const NODE_LIMIT: usize = 50_000;
 
 /// Parsing takes nothing from the worklist, so it is done once. Most seeds end in one of a few graphs, so each of those
-/// is checked once.
+/// is checked once. Many reach the first loop pass in the very same state, so that is run once for each state.
 #[derive(Default)]
 pub struct Memo {
     pub(crate) parsed: OnceLock<Snapshot>,
     passed: Mutex<FxHashSet<(&'static str, Fingerprint)>>,
+    passes: Mutex<Vec<Arc<Pass>>>,
+}
+
+/// What a pass made of one state of the graph.
+struct Pass {
+    key: (&'static str, u64),
+    before: Snapshot,
+    after: Snapshot,
+    nodes: usize,
 }
 
 impl Memo {
@@ -32,6 +44,35 @@ impl Memo {
         }
         failure
     }
+
+    /// Runs a pass that takes nothing from the worklist, or restores what it made of an identical state.
+    pub(crate) fn pass(&self, name: &'static str, g: &mut Graph, run: impl FnOnce(&mut Graph) -> Res<()>) -> Res<()> {
+        if g.flags().trace_loop_opts {
+            return run(g);
+        }
+        let passes = || self.passes.lock().expect("no pass runs under the lock");
+        let (key, progress) = ((name, order_of_users(g)), g.gvn.set_progress_aside());
+        let candidates: Vec<Arc<Pass>> = passes().iter().filter(|pass| pass.key == key).cloned().collect();
+        if let Some(known) = candidates.iter().find(|known| g.is_as_in(&known.before)) {
+            g.advance(&known.before, &known.after);
+        } else if passes().iter().map(|pass| pass.nodes).sum::<usize>() + 2 * g.limit() <= NODE_LIMIT {
+            let (before, nodes) = (g.snapshot(), g.limit());
+            run(g)?;
+            let pass = Pass { key, before, after: g.snapshot(), nodes: nodes + g.limit() };
+            passes().push(Arc::new(pass));
+        } else {
+            run(g)?;
+        }
+        g.gvn.resume_progress(progress);
+        Ok(())
+    }
+}
+
+/// What mostly tells two states apart.
+fn order_of_users(g: &Ir) -> u64 {
+    let mut hasher = FxHasher::default();
+    g.nodes().flat_map(|node| g.users(node)).for_each(|user| user.hash(&mut hasher));
+    hasher.finish()
 }
 
 impl std::fmt::Debug for Memo {

@@ -19,6 +19,8 @@ use crate::warm_up::{Execution, Plan, WarmUp};
 pub struct Session {
     source: Option<Arc<Source>>,
     warm_up: Option<Arc<WarmUp>>,
+    /// The page sweeps in small batches, and their job remembers much that the next batch can use.
+    swept: Option<(Reproducer, Job)>,
     /// A lower limit on the work of a warm-up than the usual one.
     pub(crate) warm_up_work: Option<u64>,
 }
@@ -42,7 +44,12 @@ impl Session {
     }
 
     pub fn sweep(&mut self, reproducer: &Reproducer, request: &SweepRequest) -> Result<SweepResult, Vec<Diagnostic>> {
-        self.sweep_job(reproducer)?.sweep(request).map_err(|diagnostic| vec![diagnostic])
+        let job = match self.swept.take().filter(|(swept, _)| swept == reproducer) {
+            Some((_, job)) => job,
+            None => self.sweep_job(reproducer)?,
+        };
+        let (_, job) = self.swept.insert((reproducer.clone(), job));
+        job.sweep(request).map_err(|diagnostic| vec![diagnostic])
     }
 
     /// Runs the graph, as it stood after a step, on arguments that the user typed.

@@ -56,6 +56,11 @@ pub(crate) struct Gvn {
     random: u32,
 }
 
+pub(crate) struct Progress {
+    cursor: usize,
+    after_loop_opts: Vec<Node>,
+}
+
 impl Gvn {
     pub fn new(seed: u32) -> Gvn {
         Gvn {
@@ -75,10 +80,26 @@ impl Gvn {
         }
     }
 
-    /// Takes over what parsing left in another.
+    /// Takes over what a pass left in another.
     pub fn restore(&mut self, parsed: &Gvn) {
         (self.table, self.worklist) = (parsed.table.clone(), parsed.worklist.with_room());
         (self.constants, self.after_loop_opts) = (parsed.constants.clone(), parsed.after_loop_opts.clone());
+    }
+
+    pub fn is_same(&self, other: &Gvn) -> bool {
+        self.table.has_same_nodes(&other.table)
+            && self.worklist.nodes == other.worklist.nodes
+            && self.constants == other.constants
+    }
+
+    /// Hides what earlier runs of IGVN have left for later ones, which no pass between them reads.
+    pub fn set_progress_aside(&mut self) -> Progress {
+        Progress { cursor: self.worklist.cursor, after_loop_opts: std::mem::take(&mut self.after_loop_opts) }
+    }
+
+    pub fn resume_progress(&mut self, Progress { cursor, after_loop_opts }: Progress) {
+        self.worklist.cursor = cursor;
+        self.after_loop_opts.splice(..0, after_loop_opts);
     }
 
     pub fn admit(&mut self, node: Node) {

@@ -34,6 +34,10 @@ impl Table {
         }
     }
 
+    pub fn has_same_nodes(&self, other: &Table) -> bool {
+        self.entries.iter().map(Option::is_some).eq(other.entries.iter().map(Option::is_some))
+    }
+
     fn home(&self, hash: u32) -> usize {
         hash as usize & (self.buckets.len() - 1)
     }

@@ -13,10 +13,10 @@ pub const PICK: Label = Label::new(
 
 #[derive(Clone, Default)]
 pub(super) struct Worklist {
-    nodes: Vec<Node>,
+    pub nodes: Vec<Node>,
     /// Each queued node's position.
     positions: Vec<Option<u32>>,
-    cursor: usize,
+    pub cursor: usize,
     /// While this is `Some`, it collects the nodes that join the list.
     pub arrivals: Option<Vec<Node>>,
 }

@@ -60,7 +60,7 @@ pub struct Graph<'a> {
     stop: Option<Stop>,
 }
 
-/// An unrecorded graph as parsing left it.
+/// An unrecorded graph between two passes.
 pub(crate) struct Snapshot {
     store: Store,
     gvn: Gvn,
@@ -120,9 +120,25 @@ impl<'a> Graph<'a> {
             gvn: self.gvn.clone(),
             site_ids: self.site_ids.clone(),
             slice_ids: self.slice_ids.clone(),
-            switches: [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_split_ifs],
+            switches: self.switches(),
             steps: self.step_count(),
         }
+    }
+
+    fn switches(&self) -> [bool; 4] {
+        [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_split_ifs]
+    }
+
+    /// Whether nothing that a pass can see differs from the snapshot, node numbers and the order of users included.
+    pub(crate) fn is_as_in(&self, snapshot: &Snapshot) -> bool {
+        self.switches() == snapshot.switches && self.store.is_same(&snapshot.store) && self.gvn.is_same(&snapshot.gvn)
+    }
+
+    /// Takes the graph from `before`, which it is as in, to `after`.
+    pub(crate) fn advance(&mut self, before: &Snapshot, after: &Snapshot) {
+        let steps = self.step_count() + after.steps - before.steps;
+        self.restore(after);
+        self.journal.skip(steps);
     }
 
     /// Makes a new graph what `snapshot` was taken of.

@@ -45,6 +45,15 @@ impl Store {
         }
     }
 
+    pub fn is_same(&self, other: &Store) -> bool {
+        let same_edges = |(ours, theirs): (&Core, &Core)| {
+            self.edges.get(ours.inputs) == other.edges.get(theirs.inputs)
+                && self.edges.get(ours.users) == other.edges.get(theirs.users)
+        };
+        (&self.nodes, &self.slices, &self.sites) == (&other.nodes, &other.slices, &other.sites)
+            && self.cores.iter().zip(&other.cores).all(same_edges)
+    }
+
     pub fn update(&mut self, node: Node, change: impl FnOnce(&mut NodeData)) {
         let (core, data) = (&mut self.cores[node.index()], &mut self.nodes[node.index()]);
         change(data);

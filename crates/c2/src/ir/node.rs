@@ -181,7 +181,7 @@ impl Core {
     }
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub(super) struct NodeData {
     pub shape: Shape,
     /// What has been proved so far.

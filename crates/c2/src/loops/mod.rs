@@ -85,7 +85,7 @@ pub struct Loops<'g, 'a> {
     made_loop_node: bool,
 }
 
-/// One pass, and the IGVN that cleans up after it.
+/// One pass. An IGVN must clean up after any but `Mode::Verify`.
 pub fn optimize(g: &mut Graph, mode: Mode) -> Res<()> {
     if mode == Mode::Verify {
         return Loops::new(g).0.verify();
@@ -98,8 +98,7 @@ pub fn optimize(g: &mut Graph, mode: Mode) -> Res<()> {
     outcome?;
     g.step(&NOTES, NONE, NONE);
     g.major_progress |= had_progress && mode == Mode::MaxUnroll;
-    g.check()?;
-    g.igvn()
+    g.check()
 }
 
 impl<'g, 'a> Loops<'g, 'a> {

@@ -39,6 +39,7 @@ impl Ir<'_> {
     }
 }
 
+#[inline(always)]
 pub fn choice(g: &Graph, phi: Node) -> Option<Choice> {
     let region = g.control(phi);
     let branch = g.diamond_branch(region).filter(|_| g.is_phi(phi) && g.arity(phi) == 3)?;

@@ -5,6 +5,23 @@ use rustc_hash::FxHashSet;
 use crate::ir::slot::ENTRY;
 use crate::ir::{Ir, Node, Nodes, Op};
 
+/// `std::iter::successors` would not be inlined, and rules climb far.
+struct Upward<'g> {
+    ir: &'g Ir<'g>,
+    next: Option<Node>,
+}
+
+impl Iterator for Upward<'_> {
+    type Item = Node;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Node> {
+        let at = self.next?;
+        self.next = self.ir.one_dominator_up(at);
+        Some(at)
+    }
+}
+
 impl Ir<'_> {
     /// A control node that dominates this one (`IfNode::up_one_dom`). Of Regions it passes only loop heads and
     /// diamonds, with at most a call in each arm.
@@ -27,7 +44,7 @@ impl Ir<'_> {
 
     /// `control`, then what `one_dominator_up` finds above it.
     pub fn plain_dominators(&self, control: Node) -> impl Iterator<Item = Node> + '_ {
-        std::iter::successors(Some(control), |&at| self.one_dominator_up(at))
+        Upward { ir: self, next: Some(control) }
     }
 
     /// IGVN's weak dominance test (`is_dominator_helper`). While `parsing` it passes no Region at all.

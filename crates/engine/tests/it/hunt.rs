@@ -114,3 +114,16 @@ fn javac_compiles_each_jtreg_export() {
     let compiled = javac.output().unwrap();
     assert!(compiled.status.success(), "{}", String::from_utf8_lossy(&compiled.stderr));
 }
+
+#[test]
+fn what_seeds_share_does_not_change_any_of_their_runs() {
+    for name in ["JDK-8351889", "JDK-8262831"] {
+        let (mut session, reproducer) = (Session::default(), example(name));
+        let job = session.sweep_job(&reproducer).unwrap();
+        for seed in (1..=30).chain(reproducer.seed()) {
+            let (shared, alone) = (job.finding(Some(seed)).unwrap(), session.run(&reproducer.with_seed(seed)));
+            let told = |finding: &tidepool_trace::Finding| (finding.step, finding.nodes.clone());
+            assert_eq!(shared.as_ref().map(told), alone.finding().map(told), "{name}, seed {seed}");
+        }
+    }
+}

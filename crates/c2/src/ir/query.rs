@@ -172,6 +172,12 @@ impl Ir<'_> {
         self.follow(memory, |at| (self.op(at) == Op::MergeMem).then(|| self.merged_slice(at, slice)))
     }
 
+    /// The slice for a Phi of this memory. An Initialize's is called raw, but stands for the new object's slices too.
+    pub fn slices_held(&self, memory: Node) -> Slice {
+        let is_fresh = self.op(memory).is_proj() && self.op(self.control(memory)) == Op::Initialize;
+        if is_fresh { Slice::BOTTOM } else { self.slice(memory) }
+    }
+
     /// A MergeMem's input for one slice, or else its default.
     pub fn merged_slice(&self, merge: Node, slice: Slice) -> Node {
         match self.input(merge, slice.slot()) {

@@ -140,7 +140,16 @@ impl Judge<'_> {
             args.push(match ty.kind() {
                 Some(Kind::Ref) => {
                     let may_be_null = !(matches!(ty, Type::NullFree(_)) || has_receiver && index == 0);
-                    if may_be_null && dice.is_multiple_of(12) { Value::Ref(Ref::NULL) } else { usual }
+                    match (dice % 12, usual) {
+                        (0, _) if may_be_null => Value::Ref(Ref::NULL),
+                        // A range check that is off by one shows only on an array that is just too short.
+                        (1 | 2, Value::Ref(array)) if ty.element().is_some() && !array.is_null() => {
+                            let length = self.vm.heap().length(array);
+                            let lengths = [0, 1, 2, 3, 4, length - 1, length - 2, length / 2];
+                            Value::Ref(self.vm.new_array(ty, lengths[(dice >> 8) as usize % lengths.len()].max(0))?)
+                        }
+                        _ => usual,
+                    }
                 }
                 Some(kind) if !dice.is_multiple_of(3) => Value::from_bits(kind, arith::convert(Kind::Long, ty, edge)),
                 _ => usual,

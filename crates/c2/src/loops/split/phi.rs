@@ -81,7 +81,7 @@ impl Loops<'_, '_> {
         let (own, ty) = (self.g.own(like), self.g.ty(like));
         let own = if own == Ty::Bottom { ty } else { own };
         let shape = Op::Phi.typed(own);
-        let shape = if own == Ty::Memory { shape.on(self.g.slice(like)) } else { shape };
+        let shape = if own == Ty::Memory { shape.on(self.g.slices_held(like)) } else { shape };
         self.g.create(shape, &[&[region], values].concat())
     }
 

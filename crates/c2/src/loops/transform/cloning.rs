@@ -277,7 +277,7 @@ impl Loops<'_, '_> {
     /// A Phi of values that are all like `sample`.
     fn emit_phi(&mut self, region: Node, sample: Node, values: &[Node]) -> Node {
         let own = Some(self.g.own(sample)).filter(|&own| own != Ty::Bottom).unwrap_or(self.g.ty(sample));
-        let slice = if own == Ty::Memory { self.g.slice(sample) } else { Slice::BOTTOM };
+        let slice = if own == Ty::Memory { self.g.slices_held(sample) } else { Slice::BOTTOM };
         let phi = self.new_node(Op::Phi.typed(own).on(slice), &[&[region], values].concat(), region);
         self.g.find_equal_or_insert(phi);
         phi

@@ -1,4 +1,4 @@
-//! Compares the model's graphs and loop transformations with those of a real C2, on `tests/reference/programs`.
+//! Compares the model's graphs and loop transformations with those of a real C2, in `tests/reference`.
 //!
 //! `cargo test -p tidepool-engine --test it likeness -- --nocapture` prints the figures, and with `ONLY=Name` the edges
 //! that differ.
@@ -89,12 +89,21 @@ fn compare(source: &Path) -> Figures {
 
 #[test]
 fn the_model_makes_the_graphs_that_c2_makes() {
-    let sources = test_files("reference/programs", ".java");
+    hold_likeness("reference/programs");
+}
+
+#[test]
+fn it_does_so_on_programs_that_it_was_not_built_from() {
+    hold_likeness("reference/more");
+}
+
+fn hold_likeness(folder: &str) {
+    let sources = test_files(folder, ".java");
     let figures: Vec<Figures> = sources.iter().filter(|path| is_picked(path)).map(|path| compare(path)).collect();
     let mean = |figure: fn(&Figures) -> f64| figures.iter().map(figure).sum::<f64>() / figures.len() as f64;
     let (parsed, optimized) = (mean(|it| it.parsed), mean(|it| it.optimized));
     let orders: Vec<bool> = figures.iter().filter_map(|it| it.same_order).collect();
     let same = orders.iter().filter(|&&same| same).count();
-    println!("mean: parsed {parsed:.3}, optimized {optimized:.3}; same order in {same} of {}", orders.len());
-    assert!(parsed >= 0.95 && optimized >= 0.85 && same * 5 >= orders.len() * 4);
+    println!("{folder}: parsed {parsed:.3}, optimized {optimized:.3}; same order in {same} of {}", orders.len());
+    assert!(parsed >= 0.99 && optimized >= 0.98 && same * 10 >= orders.len() * 9);
 }

@@ -11,7 +11,7 @@ const CASES = [
   ["programs/Wide.xml.gz", "Iter GVN 1"],
   ["programs/Wide.xml.gz", "PhaseIdealLoop 3"],
 ];
-const PATIENCE_S = Number(process.env.PATIENCE_S ?? 120);
+const PATIENCE_S = Number(process.env.PATIENCE_S ?? 60);
 /** Runs are repeated until they have taken this long, and the fastest counts. */
 const REPEAT_MS = 2500;
 const CROSSINGS_UP_TO = 300;

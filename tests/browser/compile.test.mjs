@@ -108,10 +108,10 @@ test("an endless main is stopped, and the page says so", async (t) => {
 function interceptRequests() {
   const post = Worker.prototype.postMessage;
   Worker.prototype.postMessage = function (message) {
-    const trouble = message instanceof Uint8Array && window.trouble;
+    const trouble = message.request && window.trouble;
     if (!trouble) return post.call(this, message);
     window.trouble = undefined;
-    if (trouble === "panic") post.call(this, new Uint8Array([200]));
+    if (trouble === "panic") post.call(this, { ...message, request: new Uint8Array([200]) });
   };
 }
 

@@ -95,8 +95,8 @@ test("a dropped file opens, and one that is not text is refused by name", async 
   await shows(page, adder(5));
   assert.equal(await source(page), adder(5));
 
-  await openFile(page, javaFile(Buffer.from([0xca, 0xfe, 0xba, 0xbe]), "Test.class"));
-  assert.match(await banner(page), /Test.class did not open: it is not UTF-8/);
+  await openFile(page, javaFile(Buffer.from([0xca, 0xfe, 0xba, 0xbe]), "Binary.java"));
+  assert.match(await banner(page), /Binary.java did not open: it is not UTF-8/);
   assert.equal(await source(page), adder(5));
 });
 

@@ -2,7 +2,7 @@
 #![cfg(target_arch = "wasm32")]
 
 use serde_json::json;
-use tidepool_igv::DumpReader;
+use tidepool_igv::Piece;
 use tidepool_layout::layered::{BOX_HEIGHT, Diagram, Layout};
 use tidepool_layout::{Moment, Scene};
 use tidepool_trace::query::{Diff, History};
@@ -20,7 +20,10 @@ impl Case {
     /// Every node and edge of one graph of a dump, with nothing folded or hidden.
     #[wasm_bindgen(constructor)]
     pub fn new(dump: &[u8], phase: &str) -> Result<Case, JsError> {
-        let trace = &DumpReader::new(dump).next().ok_or(JsError::new("the dump is empty"))??.trace;
+        let mut pieces = Vec::new();
+        tidepool_igv::read(dump, &mut |piece| pieces.push(piece)).map_err(|reason| JsError::new(&reason))?;
+        let Some(Piece::Method(method)) = pieces.first() else { return Err(JsError::new("the dump has no method")) };
+        let trace = &method.trace;
         let at = trace.phases.iter().position(|it| it.name == phase).ok_or(JsError::new("no such phase"))?;
         let step = StepId(trace.steps_of(at).end - 1);
         let view = &ViewState { scope: Scope::Whole, filters: Filters::show_all(), ..ViewState::default() };

@@ -1,9 +1,8 @@
 //! Pictures of what a real VM dumped.
 
 use std::fs::File;
-use std::io::BufReader;
 
-use tidepool_igv::DumpReader;
+use tidepool_igv::Piece;
 use tidepool_layout::{Layer, export_svg};
 use tidepool_trace::query::{Graph, Schedule};
 use tidepool_trace::{Chain, Filters, Finding, Mode, NodeId, Scope, State, StepId, Trace, ViewState};
@@ -12,7 +11,10 @@ use crate::{assert_sound, film};
 
 fn dump(name: &str) -> Trace {
     let file = File::open(format!("{}/../../tests/reference/{name}.xml.gz", env!("CARGO_MANIFEST_DIR"))).unwrap();
-    DumpReader::new(BufReader::new(file)).next().unwrap().unwrap().trace
+    let mut pieces = Vec::new();
+    tidepool_igv::read(file, &mut |piece| pieces.push(piece)).unwrap();
+    let Piece::Method(method) = pieces.remove(0) else { panic!("{name} starts with no method") };
+    method.trace
 }
 
 /// The whole graph after a step, with no changes marked.

@@ -72,6 +72,8 @@ fn constant(spec: &str) -> &str {
 
 fn category(node: &Properties) -> Category {
     match node.category {
+        // A jump's type is bottom, but only control leaves it.
+        _ if node.ideal == "Goto" => Category::Control,
         "control" => Category::Control,
         "data" => Category::Data,
         "memory" => Category::Memory,

@@ -77,10 +77,7 @@ pub(super) fn scan(
         let is_last = failure.is_some() || buffer.len() - before < wanted;
         let mut rest = &buffer[..];
         let place = |rest: &[u8], reason| format!("{reason} (at byte {})", passed + (buffer.len() - rest.len()) as u64);
-        while let Some((text, markup, length)) = next(rest) {
-            visit(text, markup).map_err(|reason| place(rest, reason))?;
-            rest = &rest[length..];
-        }
+        visit_all(&mut rest, &mut visit).map_err(|reason| place(rest, reason))?;
         if let Some(error) = failure.filter(|error| error.kind() != ErrorKind::UnexpectedEof) {
             return Err(place(rest, format!("it is damaged: {error}")));
         } else if rest.len() >= TOKEN_LIMIT {
@@ -92,6 +89,16 @@ pub(super) fn scan(
         }
         passed += buffer.drain(..buffer.len() - rest.len()).len() as u64;
     }
+}
+
+/// A function of its own, because a browser optimizes WebAssembly only from one call to the next.
+#[inline(never)]
+fn visit_all(rest: &mut &[u8], visit: &mut impl FnMut(&[u8], Markup) -> Result<(), String>) -> Result<(), String> {
+    while let Some((text, markup, length)) = next(rest) {
+        visit(text, markup)?;
+        *rest = &rest[length..];
+    }
+    Ok(())
 }
 
 /// The text, the markup after it and the length of both; `None` if `bytes` ends first.

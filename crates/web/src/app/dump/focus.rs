@@ -27,12 +27,12 @@ pub fn first_view(trace: &Trace, finding: Option<&Finding>, provenance: Provenan
     view
 }
 
-/// The nodes that the method's result is made from.
+/// The control flow that leads out of the method. Its memory would be too wide to read.
 pub fn near_the_exit(trace: &Trace, state: &State) -> Vec<NodeId> {
     let graph = Graph::new(trace, state);
     let is_exit = |&node: &NodeId| graph.role(node) == Role::Exit && !graph.is_trap(node);
     let exit = state.alive().filter(is_exit).max_by_key(|&node| graph.inputs(node).count());
-    let walk: Walk = "+cdmx".parse().unwrap_or_default();
+    let walk: Walk = "+cx".parse().unwrap_or_default();
     let near = exit.or(state.alive().last()).map(|exit| walk.run(&graph, exit, IN_FOCUS as u32, None));
     near.into_iter().flatten().map(|(_, node)| node).take(IN_FOCUS).collect()
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::{fs, io};
 
-use tidepool_engine::{Reproducer, Session};
+use tidepool_engine::Reproducer;
+use tidepool_interp::{End, Launch, Limits, Run, run_main};
 
 use crate::{Failure, Tally, class_name, program};
 
@@ -20,10 +21,7 @@ pub fn check_against_jdk(seeds: Range<u64>, scratch: &Path) -> io::Result<Tally>
     let mut tally = Tally::default();
     for (seed, expected) in seeds.zip(expected) {
         let reproducer = Reproducer::new(program(seed));
-        let printed = match Session::default().exec(&reproducer, false) {
-            Ok(run) => run.limit.unwrap_or(run.stdout),
-            Err(refusals) => refusals[0].message.clone(),
-        };
+        let printed = interpreted(&reproducer.source);
         tally.programs += 1;
         if printed != expected {
             let detail = format!("java printed {expected:?}, and the interpreter {printed:?}");
@@ -31,6 +29,20 @@ pub fn check_against_jdk(seeds: Range<u64>, scratch: &Path) -> io::Result<Tally>
         }
     }
     Ok(tally)
+}
+
+fn interpreted(source: &str) -> String {
+    let program = match tidepool_java::compile(source) {
+        Ok(program) => program,
+        Err(refusals) => return format!("{refusals:?}"),
+    };
+    let main = program.main().expect("the frame has a main");
+    // Every generated program ends, but about one in a thousand needs more work than `exec` allows.
+    let limits = Limits { work: 100 * Limits::EXEC.work, ..Limits::EXEC };
+    match run_main(&program, &Launch { main, args: Vec::new(), limits }, None) {
+        Run { end: End::Returned, output, .. } => output.out,
+        Run { end, .. } => end.to_string(),
+    }
 }
 
 fn outputs_of_jdk(seeds: Range<u64>, scratch: &Path) -> io::Result<Vec<String>> {

@@ -53,7 +53,7 @@ pub enum ValueFlavor {
     Primitive,
     /// `value class`: nullable, and so not flat, unless a field is marked `@NullRestricted`.
     Value,
-    /// `value class` in a file that never writes `null`: taken as null-restricted, so its name denotes
+    /// `value class` in a program that never mixes one with `null`: taken as null-restricted, so its name denotes
     /// [`Type::NullFree`].
     RestrictedValue,
 }

@@ -11,6 +11,8 @@ pub enum Flaw {
     Missing,
     OutsideType,
     NoClass,
+    /// A load from a flat array, which has no control input, ran above its range check.
+    OutOfBounds,
 }
 
 /// A number as an interpreter slot has it, a pointer, or a version of a memory slice.
@@ -42,6 +44,7 @@ impl Cell {
         let problem = match flaw {
             Flaw::Missing => return broken(format!("{user_title} depends on {title}, which has no value there"), user),
             Flaw::NoClass => "which asks for the class of something that has none".to_owned(),
+            Flaw::OutOfBounds => "which reads outside its array".to_owned(),
             Flaw::OutsideType => {
                 format!("whose value {} is outside its type {}", self.bits as i64, ir.ty(source).text(ir.program))
             }

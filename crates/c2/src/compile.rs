@@ -3,6 +3,7 @@
 use tidepool_bytecode::{MethodId, Profile, Program};
 use tidepool_trace::{Finding, StepId, Trace};
 
+use crate::gvn::EDIT;
 use crate::ir::{Graph, Ir, Label, NONE, Observer};
 use crate::loops::{self, Mode};
 use crate::{Fingerprint, Options, Res, Schedule, Stop, escape, parse, verify};
@@ -99,6 +100,11 @@ fn run<'a>(g: Graph, program: &'a Program) -> Compilation<'a> {
     let (trace, log, steps) = (g.take_trace(), std::mem::take(&mut g.log), g.step_count());
     if let Some((trace, finding)) = trace.as_ref().zip(finding.as_mut()) {
         finding.cause = finding.cause.or_else(|| verify::cause(trace, finding));
+        // The rules are right on a sound graph, so a rule that only carried the damage further is not the cause.
+        if g.options.bugs.is_empty() {
+            let mut steps = (0..=finding.cause.map_or(steps - 1, |cause| cause.0)).rev().map(StepId);
+            finding.cause = steps.find(|&step| trace.rule_of(step).name == EDIT.name).or(finding.cause);
+        }
     }
     let schedule = std::mem::take(&mut g.gvn.schedule);
     Compilation {

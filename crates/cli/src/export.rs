@@ -32,6 +32,11 @@ pub fn files(mut input: Input, args: ExportArgs, console: &mut Console) -> Statu
         find_step(&anchor, trace, &outcome)?;
         input.link.view.step = Some(anchor);
     }
+    if console.json
+        && [&args.igv, &args.svg, &args.html, &args.jtreg].iter().any(|it| it.as_deref() == Some(Path::new("-")))
+    {
+        return Err("with --json, standard output holds the result: name a file in place of `-`".to_owned().into());
+    }
     // Whatever can be refused is made before the first file is touched.
     let page = args.html.as_ref().map(|_| page(args.site, as_seen(input.link.clone(), &outcome))).transpose()?;
     let test = args.jtreg.as_ref().map(|_| input.session.jtreg(&input.link.reproducer, &outcome)).transpose()?;

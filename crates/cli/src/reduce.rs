@@ -42,7 +42,9 @@ pub fn command(mut input: Input, reseed: u32, jobs: Option<u16>, console: &mut C
         console.note("Stopped before the end. This is the best result so far.");
     }
     let (before, after) = (given.source.lines().count(), file.lines().count());
-    console.note(format_args!("Reduced from {before} to {after} lines. It still ends in {wanted}."));
+    // The result has one statement to a line, which the input need not have.
+    let from = if after < before { format!(" from {before}") } else { String::new() };
+    console.note(format_args!("Reduced{from} to {after} lines. It still ends in {wanted}."));
     if !options.is_empty() {
         console.note(format_args!("Run it with {}", join_flags(&options)));
     }

@@ -17,7 +17,7 @@ mod syntax;
 mod tree;
 
 pub use diagnostic::{Diagnostic, DiagnosticKind, Span};
-use tidepool_bytecode::Program;
+use tidepool_bytecode::{Program, ValueFlavor};
 use tidepool_sort::Order;
 
 use crate::diagnostic::{Lines, Problem};
@@ -28,11 +28,20 @@ use crate::symbols::Symbols;
 ///
 /// Fields and methods with no class around them become members of a class `Test`. Diagnostics are in source order.
 pub fn compile(source: &str) -> Result<Program, Vec<Diagnostic>> {
-    let mut symbols = Symbols::default();
-    let program = translate(source, &mut symbols).unwrap_or_else(|problem| {
-        symbols.problems.push(*problem);
-        None
-    });
+    let attempt = |has_nullable_values| {
+        let mut symbols = Symbols::default();
+        symbols.has_nullable_values = has_nullable_values;
+        let program = translate(source, &mut symbols).unwrap_or_else(|problem| {
+            symbols.problems.push(*problem);
+            None
+        });
+        (program, symbols)
+    };
+    let (mut program, mut symbols) = attempt(false);
+    // Only a value that is never null can be flat, so a `value class` is taken as such if the program allows it.
+    if program.is_none() && symbols.classes.iter().any(|class| class.value == Some(ValueFlavor::RestrictedValue)) {
+        (program, symbols) = attempt(true);
+    }
     program.ok_or_else(|| diagnostics(source, symbols.problems))
 }
 

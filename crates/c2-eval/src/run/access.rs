@@ -63,10 +63,14 @@ impl Activation<'_, '_> {
         version: Version,
         pointer: u64,
     ) -> Result<Cell, Abort> {
-        if let Some(SliceKey::Metadata(_)) = self.ir.slice_key(self.ir.slice(load.node)) {
+        let key = self.ir.slice_key(self.ir.slice(load.node));
+        if let Some(SliceKey::Metadata(_)) = key {
             return Ok(self.load_metadata(access, pointer)?.map_or(Cell::flawed(Flaw::NoClass, load.node), Cell::of));
         }
-        let address = self.address(load.node, pointer, access)?;
+        let address = match self.address(load.node, pointer, access) {
+            Err(_) if key == Some(SliceKey::FlatElement) => return Ok(Cell::flawed(Flaw::OutOfBounds, load.node)),
+            address => address?,
+        };
         if matches!(access, ir::Access::NarrowKlass | ir::Access::Klass) {
             let class = self.vm.heap().type_of(split(pointer).0);
             return Ok(Cell::of(self.vm.mirror(class)?.bits()));

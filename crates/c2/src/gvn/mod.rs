@@ -11,6 +11,7 @@ mod worklist;
 
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::iterate::EDIT;
 pub use self::schedule::{Round, Schedule, Visit};
 use crate::ir::{Label, Node, Op};
 use crate::types::Ty;

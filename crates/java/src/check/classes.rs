@@ -4,7 +4,7 @@ use tidepool_bytecode::{ClassId, FieldId, MethodId, Type};
 
 use super::{field_constant, flow, initializers, members, method_body};
 use crate::diagnostic::{Result, error, limit};
-use crate::symbols::Symbols;
+use crate::symbols::{Symbols, Ty};
 use crate::syntax::ast::{ClassKind, Member, MethodBody};
 use crate::tree::{ExprKind, StmtKind};
 
@@ -148,6 +148,13 @@ fn has_no_constructor_cycle(symbols: &Symbols, class: ClassId) -> Result<()> {
 fn override_problem(symbols: &mut Symbols, method: MethodId, overridden: MethodId) -> Result<Option<&'static str>> {
     let (result, old_result) = (symbols.signature(method)?.result, symbols.signature(overridden)?.result);
     let (flags, old) = (symbols[method].flags, symbols[overridden].flags);
+    let [thrown, old_thrown] = [symbols.signature(method)?, symbols.signature(overridden)?].map(|it| it.throws.clone());
+    let is_new = |ty: &Ty| {
+        symbols.checked_exception(*ty).is_some()
+            && !old_thrown.iter().any(|old| symbols.is_subtype(ty.erased, old.erased))
+    };
+    // The model's library does not declare all that the real one throws.
+    let throws_more = !symbols[symbols[overridden].class].is_library() && thrown.iter().any(is_new);
     let in_interface = |method: MethodId| symbols[symbols[method].class].flags.is_interface();
     Ok(Some(match () {
         _ if in_interface(overridden) && old.is_static() || in_interface(method) && old.is_protected() => {
@@ -157,6 +164,7 @@ fn override_problem(symbols: &mut Symbols, method: MethodId, overridden: MethodI
         _ if old.is_static() != flags.is_static() => "only one of them is static",
         _ if !symbols.is_subtype(result.erased, old_result.erased) => "the return types are not compatible",
         _ if flags.is_private() || old.is_public() && !flags.is_public() => "it would have weaker access",
+        _ if throws_more => "it throws a checked exception that the other does not",
         _ => return Ok(None),
     }))
 }

@@ -6,7 +6,7 @@ use super::convert::is_int_like;
 use super::{Checker, flow};
 use crate::Span;
 use crate::diagnostic::{Result, error};
-use crate::symbols::{Generic, Ty};
+use crate::symbols::{Generic, Symbols, Ty};
 use crate::syntax::ast;
 use crate::tree::{Catch, Expr, ExprKind, Stmt, StmtKind, Try};
 
@@ -14,14 +14,17 @@ pub const ASSERTIONS_DISABLED: &str = "$assertionsDisabled";
 
 const THROWABLE: Type = Type::Class(ClassId::THROWABLE);
 
+impl Symbols {
+    pub(super) fn checked_exception(&self, ty: Ty) -> Option<ClassId> {
+        let class = ty.class().filter(|_| ty.generic != Generic::Open && !ty.is_null())?;
+        let is_unchecked = |&it: &ClassId| matches!(&*self[it].name, "java/lang/RuntimeException" | "java/lang/Error");
+        (!self.supertypes(class).iter().any(is_unchecked)).then_some(class)
+    }
+}
+
 impl Checker<'_> {
     pub(super) fn may_throw(&mut self, ty: Ty, span: Span) {
-        let Some(class) = ty.class().filter(|_| ty.generic != Generic::Open && !ty.is_null()) else { return };
-        let is_unchecked =
-            |&it: &ClassId| matches!(&*self.symbols[it].name, "java/lang/RuntimeException" | "java/lang/Error");
-        if !self.symbols.supertypes(class).iter().any(is_unchecked) {
-            self.thrown.push((class, span));
-        }
+        self.thrown.extend(self.symbols.checked_exception(ty).map(|class| (class, span)));
     }
 
     /// Refuses the first exception that `declared` does not cover.

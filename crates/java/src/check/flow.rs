@@ -55,6 +55,8 @@ struct Flow<'s> {
     exits: Vec<(Exit, State)>,
     /// Every variable that is assigned inside the current `try`.
     written: Bits,
+    /// The assignments so far to variables that may have only one.
+    single_writes: Vec<(Blank, Span)>,
 }
 
 pub fn check_body(symbols: &Symbols, class: ClassId, body: &Body, result: Type) -> Result<()> {
@@ -99,7 +101,14 @@ pub fn ends_abruptly(statement: &Stmt) -> bool {
 impl<'s> Flow<'s> {
     fn new(symbols: &'s Symbols) -> Flow<'s> {
         let state = State { is_reachable: true, ..State::default() };
-        Flow { symbols, bits: BTreeMap::new(), state, exits: Vec::new(), written: Bits::default() }
+        Flow {
+            symbols,
+            bits: BTreeMap::new(),
+            state,
+            exits: Vec::new(),
+            written: Bits::default(),
+            single_writes: Vec::new(),
+        }
     }
 
     fn constructors(&mut self, class: ClassId) -> Result<()> {
@@ -162,6 +171,9 @@ impl<'s> Flow<'s> {
         self.state.unassigned.set(bit, false);
         self.state.touched.set(bit, true);
         self.written.set(bit, true);
+        if !matches!(blank, Blank::Local(it) if !self.symbols[it].is_final && self.symbols[it].captured_at.is_none()) {
+            self.single_writes.push((blank, span));
+        }
         Ok(())
     }
 
@@ -232,6 +244,7 @@ impl<'s> Flow<'s> {
 
     fn general_loop(&mut self, Loop { label, condition, step, body, tests_first }: &Loop) -> Result<()> {
         let (first, mut done) = (self.exits.len(), State::default());
+        let (declared, earlier_writes) = (self.bits.len(), self.single_writes.len());
         if *tests_first {
             done = self.loop_condition(condition.as_ref())?;
             self.state.is_reachable = !condition.as_ref().is_some_and(Expr::is_false);
@@ -244,6 +257,13 @@ impl<'s> Flow<'s> {
         }
         if !tests_first {
             done = self.loop_condition(condition.as_ref())?;
+        }
+        // The next trip would make these assignments again.
+        for at in earlier_writes..self.single_writes.len() {
+            let (blank, span) = self.single_writes[at];
+            if self.bits[&blank] < declared && self.state.touched.get(self.bits[&blank]) {
+                self.write(blank, span)?;
+            }
         }
         self.state = done;
         self.arrive(Exit::Break(*label), first);

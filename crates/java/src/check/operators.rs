@@ -1,6 +1,6 @@
 //! Unary, binary and conditional operators.
 
-use tidepool_bytecode::{Arith, Cond, Constant, Type};
+use tidepool_bytecode::{Arith, Cond, Constant, Type, ValueFlavor};
 
 use super::convert::{convert_primitive, fits, is_int_like, promoted};
 use super::{Checker, fold};
@@ -134,7 +134,11 @@ impl Checker<'_> {
         let is_equality = matches!(cond, Cond::Eq | Cond::Ne);
         let ty = match self.primitives(&left, &right) {
             _ if is_equality && left.ty.is_reference() && right.ty.is_reference() => {
-                if !self.symbols.is_castable(left.ty.erased, right.ty.erased) {
+                let is_restricted = |ty: Type| matches!(ty, Type::NullFree(class) if self.symbols[class].value == Some(ValueFlavor::RestrictedValue));
+                let wants_null = [(&left, &right), (&right, &left)]
+                    .iter()
+                    .any(|(a, b)| a.ty.is_null() && is_restricted(b.ty.erased));
+                if wants_null || !self.symbols.is_castable(left.ty.erased, right.ty.erased) {
                     let types = [left.ty, right.ty].map(|ty| self.symbols.describe(ty)).join(" and ");
                     return error(at, format!("incomparable types: {types}"));
                 }

@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use tidepool_bytecode::{ClassId, FieldId, Flags, MethodId, Type};
+use tidepool_bytecode::{ClassId, FieldId, Flags, MethodId, Type, ValueFlavor};
 
 use super::{ClassSym, Entry, FieldSym, MethodSym, ScopeId, Signature, Symbols, Ty, UnitSym};
 use crate::diagnostic::{Result, error, limit, unsupported};
@@ -132,7 +132,11 @@ impl Symbols {
         let header_scope = self.extend(place.scope, Entry::Header(class));
         let (type_params, header_scope) = self.declare_type_params(&decl.type_params, header_scope);
         let scope = self.extend(header_scope, Entry::Class(class));
-        let (flags, value, unit, outer) = (class_flags(&decl), decl.modifiers.value, place.unit, place.outer);
+        let value = match decl.modifiers.value {
+            Some(ValueFlavor::Value) if !self.has_nullable_values => Some(ValueFlavor::RestrictedValue),
+            written => written,
+        };
+        let (flags, unit, outer) = (class_flags(&decl), place.unit, place.outer);
         let (outer_field, captures, has_header, superclass, interfaces, initializers) = Default::default();
         let (fields, methods, field_names, method_names, member_classes, lambda_count) = Default::default();
         #[rustfmt::skip]

@@ -36,6 +36,8 @@ pub struct Symbols {
     pub lambdas: Vec<Captures>,
     pub strings: Vec<Rc<[u16]>>,
     pub problems: Vec<Problem>,
+    /// Whether a `value class` may be null.
+    pub has_nullable_values: bool,
     /// How deep the checker has recursed, constants that refer to one another included.
     pub depth: u32,
     /// For each enum that the user's code switches on, the table from ordinals to keys.

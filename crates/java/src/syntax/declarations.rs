@@ -86,8 +86,7 @@ impl Parser<'_> {
                 _ if !self.is_class_modifier() => return Ok(modifiers),
                 (_, "primitive") => modifiers.value = Some(ValueFlavor::Primitive),
                 (_, "inline") => modifiers.value = Some(ValueFlavor::Inline),
-                (_, "value") if self.has_token("null") => modifiers.value = Some(ValueFlavor::Value),
-                (_, "value") => modifiers.value = Some(ValueFlavor::RestrictedValue),
+                (_, "value") => modifiers.value = Some(ValueFlavor::Value),
                 (_, "non") => self.skip(2),
                 _ => {}
             }

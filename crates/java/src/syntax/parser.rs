@@ -53,10 +53,6 @@ impl<'s> Parser<'s> {
         &self.tokens[(self.at + distance).min(self.tokens.len() - 1)]
     }
 
-    pub fn has_token(&self, text: &str) -> bool {
-        self.tokens.iter().any(|token| token.text == text)
-    }
-
     pub fn text(&self) -> &'s str {
         self.tokens[self.at].text
     }

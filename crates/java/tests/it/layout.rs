@@ -36,12 +36,16 @@ fn dispatch_prefers_classes_and_then_specific_interfaces() {
 
 #[test]
 fn value_classes_have_three_spellings() {
-    for (word, flavor) in
-        [("primitive", ValueFlavor::Primitive), ("inline", ValueFlavor::Inline), ("value", ValueFlavor::Value)]
-    {
+    for (word, statement, flavor) in [
+        ("primitive", "", ValueFlavor::Primitive),
+        ("inline", "", ValueFlavor::Inline),
+        ("value", "String unrelated = null;", ValueFlavor::RestrictedValue),
+        ("value", "v = null;", ValueFlavor::Value),
+        ("value", "if (all[0] == null) value++;", ValueFlavor::Value),
+    ] {
         let program = compiled(&format!(
             "{word} class V {{ long a = 1; int b = 2; }}
-             class H {{ V v; V.ref r; @NullRestricted V n; V test(V[] all, int value) {{ r = null; v = r; return V.default; }} }}"
+             class H {{ V v; V.ref r; @NullRestricted V n; V test(V[] all, int value) {{ {statement} r = null; v = r; return V.default; }} }}"
         ));
         let (value, holder) = (program.class_named("V").unwrap(), program.class_named("H").unwrap());
         let is_flat = flavor != ValueFlavor::Value;

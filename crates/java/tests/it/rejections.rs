@@ -58,6 +58,8 @@ fn names() {
             ("class A extends B { } class B extends »A { }", "cyclic inheritance"),
             ("class »A implements Runnable { }", "does not override abstract method run()"),
             ("class A { A(int x) { } } class »B extends A { }", "cannot be applied"),
+            ("void f(int p) { final int x; for (; p > 0; p--) »x = 1; }", "already have been assigned"),
+            ("class A { void f() { } } class B extends A { void »f() throws Exception { } }", "checked exception"),
             ("class A { A() { »this(1); } A(int x) { this(); } }", "recursive constructor"),
         ],
     );

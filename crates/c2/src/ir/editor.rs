@@ -11,7 +11,8 @@ use super::graph::Store;
 use super::journal::Journal;
 use super::node::{Extra, NodeData};
 use super::{
-    Branch, CallInfo, Ir, LoopInfo, NONE, Node, Observer, Op, ROOT, Shape, Site, SiteId, Slice, SliceKey, TOP,
+    Branch, CallInfo, Dependency, Ir, LoopInfo, NONE, Node, Observer, Op, ROOT, Shape, Site, SiteId, Slice, SliceKey,
+    TOP,
 };
 use crate::gvn::Gvn;
 use crate::types::Ty;
@@ -384,6 +385,13 @@ impl<'a> Graph<'a> {
     /// Records a proved type; a node that carries its type keeps it for good (`raise_bottom_type`).
     pub fn prove(&mut self, node: Node, ty: Ty) {
         if self.op(node).carries_type() && !ty.is_top() { self.set_own(node, ty) } else { self.set_ty(node, ty) }
+    }
+
+    /// Keeps a load from following its test up to a dominating one. Other nodes are left alone.
+    pub fn hold_load(&mut self, node: Node) {
+        if self.op(node).is_load() && self.depends_only_on_test(node) {
+            self.set_shape(node, self.shape(node).depends(Dependency::Strong));
+        }
     }
 
     pub fn set_branch(&mut self, node: Node, branch: Branch) {

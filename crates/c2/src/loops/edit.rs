@@ -61,11 +61,14 @@ impl Loops<'_, '_> {
         let reason = self.g.trap_beside(taken).and_then(|trap| self.g.trap_reason(trap));
         let guards_range =
             matches!(reason, Some(TrapReason::Predicate | TrapReason::ProfilePredicate | TrapReason::RangeCheck));
-        if self.g.users(iff).len() != 2 || exclude_predicates && guards_range {
-            return;
-        }
+        let stays = self.g.users(iff).len() != 2 || exclude_predicates && guards_range;
         let moves = |node: Node| self.g.depends_only_on_test(node) && !self.g.depends_on_zero_check(node);
         for node in self.g.users(taken).iter().copied().filter(|&node| moves(node)).collect::<Vec<_>>() {
+            if stays {
+                // It will hang on whatever test stands above this one, and must not follow that up past its own.
+                self.g.hold_load(node);
+                continue;
+            }
             self.ctrl(node);
             self.g.replace_input(node, 0, proj);
             self.set_ctrl_and_loop(node, self.early_ctrl(node));

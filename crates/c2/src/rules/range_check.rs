@@ -1,7 +1,7 @@
 //! Range checks of one array whose indices differ by constants: two checks of the ends cover all between.
 
 use super::{Rule, branch, rule};
-use crate::ir::{Callee, Compare, Dependency, Graph, NONE, Node, Num, Op, Test, TrapAction, TrapReason};
+use crate::ir::{Callee, Compare, Graph, NONE, Node, Num, Op, Test, TrapAction, TrapReason};
 
 pub const IDEAL: &[Rule] = &[
     rule("range-check-repeated", "RangeCheckNode::Ideal", "The same check stands above.", |g, node| {
@@ -105,9 +105,7 @@ fn smear(g: &mut Graph, node: Node) -> Option<Node> {
     branch::remove_dominated(g, node, covering);
     // Such a load now needs two checks, so it must not follow one of them any further up.
     for load in dependents.into_iter().filter(|_| this.index.is_some()) {
-        if g.op(load).is_load() && g.depends_only_on_test(load) {
-            g.set_shape(load, g.shape(load).depends(Dependency::Strong));
-        }
+        g.hold_load(load);
     }
     g.because(|_| format!("Earlier checks now cover the offsets {lowest} to {highest}."));
     Some(crate::ir::TOP)

@@ -127,15 +127,16 @@ impl Loops<'_, '_> {
             && !self.block_contents(g.control(iff)).iter().any(is_fixed)
     }
 
-    /// The data nodes of a merge's block that depend on the merge, other than its Phis, and what those need of the
-    /// block. Inputs come before their users.
+    /// The data nodes of a merge's block that depend on the merge, other than its Phis, and all of the block that
+    /// is joined to those: an input that is split becomes a Phi for its other users too. Inputs come before their users.
     fn block_contents(&self, region: Node) -> Vec<Node> {
         let g = &*self.g;
         let is_inside = |node: Node| !g.is_cfg(node) && !g.is_phi(node) && self.ctrl(node) == region;
         let mut dependents: Vec<Node> = g.phis(region).into_iter().chain([region]).collect();
         let (mut seen, mut at) = (FxHashSet::default(), 0);
         while let Some(&node) = dependents.get(at) {
-            dependents.extend(g.users(node).iter().filter(|&&user| is_inside(user) && seen.insert(user)));
+            let inputs = if is_inside(node) { g.inputs(node) } else { &[] };
+            dependents.extend(g.users(node).iter().chain(inputs).filter(|&&it| is_inside(it) && seen.insert(it)));
             at += 1;
         }
         seen.clear();

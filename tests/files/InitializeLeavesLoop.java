@@ -16,3 +16,7 @@ public class InitializeLeavesLoop {
         test(0, -2, new int[56]);
     }
 }
+
+//= InitializeLeavesLoop::test: compiled, nothing fired
+//= note: Warm-up ended after 1 call of InitializeLeavesLoop::test: Exception in thread "main" java.lang.ArrayIndexOutOfBoundsException: Index -2 out of bounds for length 56. It is compiled with the profile so far.
+//= rules: unroll-maximally eliminate-allocation

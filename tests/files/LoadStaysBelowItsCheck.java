@@ -18,3 +18,7 @@ public class LoadStaysBelowItsCheck {
         }
     }
 }
+
+//= LoadStaysBelowItsCheck::test: compiled, nothing fired
+//= note: There is no `main`, so the method is compiled with no profile.
+//= seeds: none fires

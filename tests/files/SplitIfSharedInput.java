@@ -18,3 +18,7 @@ public class SplitIfSharedInput {
         }
     }
 }
+
+//= SplitIfSharedInput::test: compiled, nothing fired
+//= note: There is no `main`, so the method is compiled with no profile.
+//= rules: unswitch split-if

@@ -21,3 +21,7 @@ public class ValuesOutOfBounds {
         System.out.println(sum);
     }
 }
+
+//= ValuesOutOfBounds::test: compiled, nothing fired
+//= seeds: none fires
+//= exec: 206000

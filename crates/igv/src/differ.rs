@@ -154,7 +154,7 @@ impl Differ {
             let node = before.remove(&key).unwrap_or_else(|| self.create(raw));
             let old = std::mem::replace(&mut self.known[node.index()].face, raw.face);
             if old != raw.face {
-                self.recorder.event(Event::SetFace { node, old, new: raw.face });
+                self.recorder.set_face(node, old, raw.face);
             }
             self.alive.insert(key, node);
             nodes.push(node);
@@ -173,7 +173,7 @@ impl Differ {
     fn create(&mut self, RawNode { face, place, .. }: RawNode) -> NodeId {
         let node = NodeId(self.known.len() as u32);
         self.known.push(Known { face, inputs: Vec::new() });
-        self.recorder.event(Event::Create { node, face });
+        self.recorder.create(node, face);
         if let Some(Place { bci, line, mut chain }) = place {
             let name = &self.method.short_name;
             if self.recorder.trace().text(chain).is_empty() {

@@ -149,7 +149,7 @@ fn line_of(trace: &Trace, node: NodeId) -> Option<u32> {
 /// The kind that a node has now, or was born with if it is not in the graph at this step.
 fn kind_of<'a>(trace: &'a Trace, state: &State, node: NodeId) -> Option<&'a str> {
     let born = |event: &Event| match *event {
-        Event::Create { node: created, face } if created == node => Some(face),
+        Event::Create { node: created, face } if created == node => Some(trace.face(face)),
         _ => None,
     };
     let face = if state.node(node).alive { state.node(node).face } else { trace.events.iter().find_map(born)? };

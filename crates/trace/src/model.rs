@@ -27,6 +27,7 @@ ids! {
     StepId,
     RuleId,
     KindId,
+    FaceId,
     /// An interned string; the default is the empty one.
     Text,
 }
@@ -36,6 +37,8 @@ pub struct Trace {
     pub texts: Vec<String>,
     pub kinds: Vec<Kind>,
     pub rules: Vec<RuleInfo>,
+    /// Kept out of the events, which would all be three times the size.
+    pub faces: Vec<Face>,
     /// Every node that ever lived, by `NodeId`.
     pub nodes: Vec<NodeInfo>,
     pub phases: Vec<Phase>,
@@ -153,7 +156,7 @@ pub enum Event {
     /// The node appears, with no inputs.
     Create {
         node: NodeId,
-        face: Face,
+        face: FaceId,
     },
     /// The node disappears. Its inputs were cleared first.
     Kill {
@@ -173,8 +176,8 @@ pub enum Event {
     },
     SetFace {
         node: NodeId,
-        old: Face,
-        new: Face,
+        old: FaceId,
+        new: FaceId,
     },
     /// `by` takes over the job of `node`. The edges move in events of their own.
     Replace {
@@ -228,6 +231,10 @@ impl Trace {
 
     pub fn kind(&self, kind: KindId) -> &Kind {
         &self.kinds[kind.index()]
+    }
+
+    pub fn face(&self, face: FaceId) -> Face {
+        self.faces[face.index()]
     }
 
     pub fn step(&self, step: StepId) -> &Step {

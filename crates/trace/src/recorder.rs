@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use crate::{Event, Kind, KindId, NodeId, NodeInfo, Phase, RuleId, RuleInfo, Step, StepId, Text, Trace};
+use crate::{Event, Face, FaceId, Kind, KindId, NodeId, NodeInfo, Phase, RuleId, RuleInfo, Step, StepId, Text, Trace};
 
 #[derive(Clone, Debug)]
 pub struct Recorder {
@@ -47,10 +47,24 @@ impl Recorder {
         &mut self.trace.nodes[node.index()]
     }
 
+    pub fn create(&mut self, node: NodeId, face: Face) {
+        self.node_info(node);
+        let face = self.keep(face);
+        self.event(Event::Create { node, face });
+    }
+
+    pub fn set_face(&mut self, node: NodeId, old: Face, new: Face) {
+        let (old, new) = (self.keep(old), self.keep(new));
+        self.event(Event::SetFace { node, old, new });
+    }
+
+    fn keep(&mut self, face: Face) -> FaceId {
+        self.trace.faces.push(face);
+        FaceId(self.trace.faces.len() as u32 - 1)
+    }
+
+    /// For the events that hold no face.
     pub fn event(&mut self, event: Event) {
-        if let Event::Create { node, .. } = event {
-            self.node_info(node);
-        }
         self.trace.events.push(event);
     }
 

@@ -45,24 +45,24 @@ impl State {
     pub fn seek(&mut self, trace: &Trace, step: StepId) {
         let target = trace.step(step).events_end as usize;
         while self.applied < target {
-            self.redo(trace.events[self.applied]);
+            self.redo(trace, trace.events[self.applied]);
             self.applied += 1;
         }
         while self.applied > target {
             self.applied -= 1;
-            self.undo(trace.events[self.applied]);
+            self.undo(trace, trace.events[self.applied]);
         }
     }
 
-    fn redo(&mut self, event: Event) {
+    fn redo(&mut self, trace: &Trace, event: Event) {
         match event {
             Event::Create { node, face } => {
-                self.nodes[node.index()] = NodeState { alive: true, face, inputs: Vec::new() };
+                self.nodes[node.index()] = NodeState { alive: true, face: trace.face(face), inputs: Vec::new() };
             }
             Event::Kill { node } => self.nodes[node.index()].alive = false,
             Event::Resize { node, new, .. } => self.nodes[node.index()].inputs.resize(new as usize, None),
             Event::SetInput { node, slot, new, .. } => self.nodes[node.index()].inputs[slot as usize] = new,
-            Event::SetFace { node, new, .. } => self.nodes[node.index()].face = new,
+            Event::SetFace { node, new, .. } => self.nodes[node.index()].face = trace.face(new),
             Event::Replace { .. } => {}
             Event::Enqueue { node, .. } => self.worklist.push(node),
             Event::Dequeue { at, .. } => _ = self.worklist.swap_remove(at as usize),
@@ -70,13 +70,13 @@ impl State {
         }
     }
 
-    fn undo(&mut self, event: Event) {
+    fn undo(&mut self, trace: &Trace, event: Event) {
         match event {
             Event::Create { node, .. } => self.nodes[node.index()] = NodeState::default(),
             Event::Kill { node } => self.nodes[node.index()].alive = true,
             Event::Resize { node, old, .. } => self.nodes[node.index()].inputs.resize(old as usize, None),
             Event::SetInput { node, slot, old, .. } => self.nodes[node.index()].inputs[slot as usize] = old,
-            Event::SetFace { node, old, .. } => self.nodes[node.index()].face = old,
+            Event::SetFace { node, old, .. } => self.nodes[node.index()].face = trace.face(old),
             Event::Replace { .. } => {}
             Event::Enqueue { .. } => _ = self.worklist.pop(),
             Event::Dequeue { node, at } => {

@@ -94,7 +94,7 @@ impl<'a> Journal<'a> {
         let Some(record) = &mut self.record else { return };
         record.faces.resize(node.index() + 1, None);
         let node = NodeId::from(node);
-        record.pending.push(Event::Create { node, face: Face::default() });
+        record.pending.push(Event::Create { node, face: Default::default() });
         record.pending.push(Event::Resize { node, old: 0, new: inputs.len() as u32 });
         for (slot, &input) in (0..).zip(inputs).filter(|(_, input)| input.is_some()) {
             record.pending.push(Event::SetInput { node, slot, old: None, new: Some(input.into()) });
@@ -164,11 +164,13 @@ impl Record {
     /// Makes a step of the first `events` pending events.
     fn flush(&mut self, ir: &Ir, events: usize, step: Step) {
         let mut pending = std::mem::take(&mut self.pending);
-        for mut event in pending.drain(..events) {
-            if let Event::Create { node, face } = &mut event {
-                *face = self.first_face(ir, (*node).into());
+        for event in pending.drain(..events) {
+            if let Event::Create { node, .. } = event {
+                let face = self.first_face(ir, node.into());
+                self.recorder.create(node, face);
+            } else {
+                self.recorder.event(event);
             }
-            self.recorder.event(event);
         }
         self.pending = pending;
         if self.pending.is_empty() {
@@ -184,7 +186,7 @@ impl Record {
         for node in restyled.into_iter().filter(|&node| ir.is_alive(node)) {
             let new = self.face(ir, node);
             if let Some(old) = self.faces[node.index()].replace(new).filter(|&old| old != new) {
-                self.recorder.event(Event::SetFace { node: node.into(), old, new });
+                self.recorder.set_face(node.into(), old, new);
             }
         }
     }

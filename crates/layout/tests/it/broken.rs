@@ -40,7 +40,7 @@ fn trace_of(steps: &[Vec<(u8, [usize; 3])>]) -> Trace {
                     let kind = recorder.kind(&name, || Kind { name: name.clone(), role, ..Kind::default() });
                     let (category, trap, state_from) = (CATEGORIES[b % 4], b % 11 == 0, (b % 5 == 0).then_some(2));
                     let face = Face { kind, number: node.0, category, trap, state_from, ..Face::default() };
-                    recorder.event(Event::Create { node, face });
+                    recorder.create(node, face);
                     recorder.event(Event::Resize { node, old: 0, new: arity as u32 });
                     nodes.push(Some(vec![None; arity]));
                 }

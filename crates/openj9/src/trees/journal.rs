@@ -96,10 +96,10 @@ impl Journal {
         let (new, old) = (self.face(il, node), &mut self.recorded[node.index()]);
         let (was_alive, old) = (std::mem::replace(&mut old.alive, true), std::mem::replace(&mut old.face, new));
         if !was_alive {
-            self.recorder.event(Event::Create { node: node.into(), face: new });
+            self.recorder.create(node.into(), new);
             self.recorder.node_info(node.into()).position = Some(self.position(il, il[node].origin));
         } else if old != new {
-            self.recorder.event(Event::SetFace { node: node.into(), old, new });
+            self.recorder.set_face(node.into(), old, new);
         }
     }
 

@@ -7,7 +7,7 @@ fn trace_of(steps: &[(&str, u32)]) -> Trace {
     for (&(rule, line), number) in steps.iter().zip(0..) {
         let (node, position) = (NodeId(number), Some(Position { line, ..Position::default() }));
         let kind = recorder.kind("Node", || Kind { name: "Node".into(), ..Kind::default() });
-        recorder.event(Event::Create { node, face: Face { kind, number: number + 100, ..Face::default() } });
+        recorder.create(node, Face { kind, number: number + 100, ..Face::default() });
         recorder.node_info(node).position = position;
         let rule = recorder.rule(rule, "", "");
         recorder.end_step(Step { rule, position, ..Step::default() });

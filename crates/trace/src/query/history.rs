@@ -88,7 +88,7 @@ impl History {
     /// How the node looked after `at`, or at birth if that came later.
     pub fn face(&self, trace: &Trace, node: NodeId, at: StepId) -> Option<Face> {
         let mut faces = self.of(trace, node).filter_map(|(step, event)| match event {
-            Event::Create { face, .. } | Event::SetFace { new: face, .. } => Some((step, face)),
+            Event::Create { face, .. } | Event::SetFace { new: face, .. } => Some((step, trace.face(face))),
             _ => None,
         });
         let first = faces.next()?;
@@ -130,7 +130,7 @@ fn descents(trace: &Trace) -> Vec<(StepId, NodeId, NodeId)> {
         for event in events {
             let (sources, to) = match *event {
                 Event::Create { node, face } => {
-                    shared[node.index()] = trace.kind(face.kind).role == Role::Constant;
+                    shared[node.index()] = trace.kind(trace.face(face).kind).role == Role::Constant;
                     ([trace.nodes[node.index()].cloned_from, subject], node)
                 }
                 Event::Replace { node, by } => ([Some(node), None], by),

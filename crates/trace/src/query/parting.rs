@@ -34,7 +34,9 @@ fn same_step(a: &Trace, b: &Trace, step: StepId) -> bool {
     };
     let same_event = |pair: (&Event, &Event)| match (*pair.0, *pair.1) {
         (Event::Create { node: m, face: x }, Event::Create { node: n, face: y })
-        | (Event::SetFace { node: m, new: x, .. }, Event::SetFace { node: n, new: y, .. }) => m == n && same_face(x, y),
+        | (Event::SetFace { node: m, new: x, .. }, Event::SetFace { node: n, new: y, .. }) => {
+            m == n && same_face(a.face(x), b.face(y))
+        }
         (x, y) => x == y,
     };
     let (ours, theirs) = (edits(a), edits(b));

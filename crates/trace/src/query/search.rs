@@ -23,6 +23,7 @@ pub fn search(trace: &Trace, query: &str) -> Vec<Hit> {
     for step in (0..trace.steps.len() as u32).map(StepId) {
         for event in trace.events_of(step) {
             let (Event::Create { node, face } | Event::SetFace { node, new: face, .. }) = *event else { continue };
+            let face = trace.face(face);
             faces[node.index()] = Some(face);
             let position = trace.nodes[node.index()].position;
             if !found[node.index()] && terms.iter().all(|term| term.matches_node(face, position)) {

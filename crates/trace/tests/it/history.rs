@@ -61,8 +61,7 @@ fn renumbering_is_no_change() {
     let mut sketch = Sketch::default();
     let first = sketch.node(7, "LoadI", &[]).step("parse", NONE);
     let old = State::after(&sketch.trace(), first).node(NodeId(7)).face;
-    let step =
-        sketch.event(Event::SetFace { node: NodeId(7), old, new: Face { number: 1, ..old } }).step("renumber", NONE);
+    let step = sketch.set_face(NodeId(7), old, Face { number: 1, ..old }).step("renumber", NONE);
     let trace = sketch.trace();
     let mut diff = Diff::new(&trace);
     diff.seek(&trace, None, step);

@@ -25,7 +25,7 @@ impl Sketch {
         };
         let kind = self.recorder.kind(name, || Kind { name: name.to_owned(), role, ..Kind::default() });
         let node = NodeId(number);
-        self.recorder.event(Event::Create { node, face: Face { kind, number, category, ..Face::default() } });
+        self.recorder.create(node, Face { kind, number, category, ..Face::default() });
         self.recorder.event(Event::Resize { node, old: 0, new: inputs.len() as u32 });
         self.inputs.insert(number, vec![None; inputs.len()]);
         inputs.iter().enumerate().fold(self, |sketch, (slot, &input)| sketch.set(number, slot as u32, input))
@@ -40,6 +40,11 @@ impl Sketch {
     pub fn kill(&mut self, number: u32) -> &mut Sketch {
         (0..self.inputs[&number].len() as u32).for_each(|slot| _ = self.set(number, slot, NONE));
         self.event(Event::Kill { node: NodeId(number) })
+    }
+
+    pub fn set_face(&mut self, node: NodeId, old: Face, new: Face) -> &mut Sketch {
+        self.recorder.set_face(node, old, new);
+        self
     }
 
     pub fn event(&mut self, event: Event) -> &mut Sketch {

@@ -13,7 +13,7 @@ impl Invariant {
         let mut state = State::after(trace, until);
         let mut proof = self.proof(&state.view(trace))?;
         for step in (1..=until.0).rev().map(StepId) {
-            if trace.events_of(step).iter().filter_map(reshaped).any(|node| proof[node.index()]) {
+            if trace.events_of(step).iter().filter_map(|event| reshaped(trace, event)).any(|node| proof[node.index()]) {
                 state.seek(trace, StepId(step.0 - 1));
                 match self.proof(&state.view(trace)) {
                     Some(earlier) => proof = earlier,
@@ -43,11 +43,11 @@ impl Invariant {
     }
 }
 
-fn reshaped(event: &Event) -> Option<NodeId> {
+fn reshaped(trace: &Trace, event: &Event) -> Option<NodeId> {
     match *event {
         Event::Create { node, .. } | Event::Kill { node } => Some(node),
         Event::Resize { node, .. } | Event::SetInput { node, .. } => Some(node),
-        Event::SetFace { node, old, new } if old.kind != new.kind => Some(node),
+        Event::SetFace { node, old, new } if trace.face(old).kind != trace.face(new).kind => Some(node),
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! A node's whole history, one entry for each step that concerned it.
 
-use tidepool_trace::{Event, Face, NodeId, StepId};
+use tidepool_trace::{Event, Face, NodeId, StepId, Trace};
 use yew::prelude::*;
 
 use super::Links;
@@ -15,7 +15,7 @@ impl Viewer {
         let trace = &links.tape.trace;
         let events: Vec<(StepId, Event)> = links.tape.history.of(trace, node).collect();
         let entries: Vec<&[(StepId, Event)]> =
-            events.chunk_by(|a, b| a.0 == b.0).filter(|it| it.iter().any(tells)).collect();
+            events.chunk_by(|a, b| a.0 == b.0).filter(|it| it.iter().any(|&(_, event)| tells(trace, event))).collect();
         let entry = |events: &[(StepId, Event)]| {
             let step = events[0].0;
             let class = classes!("chapter", (step > links.step).then_some("later"));
@@ -31,10 +31,12 @@ impl Viewer {
 }
 
 /// Whether the event is worth an entry by itself.
-fn tells(&(_, event): &(StepId, Event)) -> bool {
+fn tells(trace: &Trace, event: Event) -> bool {
     match event {
         Event::Enqueue { .. } => false,
-        Event::SetFace { old, new, .. } => Face { detail: new.detail, ..old } != new,
+        Event::SetFace { old, new, .. } => {
+            Face { detail: trace.face(new).detail, ..trace.face(old) } != trace.face(new)
+        }
         _ => true,
     }
 }
@@ -56,13 +58,14 @@ fn deeds(links: &Links, own: NodeId, events: &[(StepId, Event)]) -> String {
             _ if whole => return None,
             Event::SetInput { slot, old, new, .. } => format!("input {slot}: {} → {}", name(old), name(new)),
             Event::Resize { new, .. } => format!("now {new} slots"),
-            Event::SetFace { old, new, .. } if old.ty != new.ty => format!("type {}", trace.text(new.ty)),
-            Event::SetFace { old, new, .. } if old.number != new.number => {
-                format!("renumbered {} → {}", old.number, new.number)
-            }
-            Event::SetFace { old, new, .. } if (old.kind, old.label) != (new.kind, new.label) => {
-                format!("now {} {}", trace.name_of(new), trace.text(new.label))
-            }
+            Event::SetFace { old, new, .. } => match (trace.face(old), trace.face(new)) {
+                (old, new) if old.ty != new.ty => format!("type {}", trace.text(new.ty)),
+                (old, new) if old.number != new.number => format!("renumbered {} → {}", old.number, new.number),
+                (old, new) if (old.kind, old.label) != (new.kind, new.label) => {
+                    format!("now {} {}", trace.name_of(new), trace.text(new.label))
+                }
+                _ => return None,
+            },
             Event::Enqueue { .. } => "queued".to_owned(),
             _ => return None,
         })

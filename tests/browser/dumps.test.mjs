@@ -127,6 +127,19 @@ test("a link holds the chosen nodes and graphs with the tour, and a saved page h
   assert.equal(JSON.parse(readFileSync(await (await save(whole, "Save as JSON")).path(), "utf8")).real, true);
 });
 
+test("a tour of a dump outlasts a reload", async (t) => {
+  const page = await withFiles(t, [CRASH]);
+  await press(page, "Pin step");
+  await page.getByLabel("Note").fill("Two bases.");
+  await press(page, "Done");
+  await page.reload();
+  await press(page, "Open");
+  assert.equal(await page.locator(".recent tr").count(), 1);
+  await page.locator(".recent .link").click();
+  await page.getByRole("note").getByText("Two bases.").waitFor();
+  assert.match(await verdict(page), /Base pointers must match/);
+});
+
 test("with its source, the model stands beside the dump", async (t) => {
   const page = await withFiles(t, reference("programs/Diamond.xml.gz"));
   await press(page, "Compare with the model");

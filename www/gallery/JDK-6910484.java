@@ -8,7 +8,7 @@ public class Gauge {
     public static void main(String[] args) {
         int hands = 0;
         for (int i = 0; i < 10_000; i++) {
-            hands = test(i % 100);
+            hands += test(i % 100);
         }
         System.out.println(hands);
     }

@@ -80,6 +80,16 @@ impl Ir<'_> {
         }
     }
 
+    /// Whether a node under a test of `bool` moves up when a dominating test replaces that one. A CastPP may be there
+    /// only because its own control has folded away, so it follows just a test of its value.
+    pub fn follows_test(&self, node: Node, bool: Node) -> bool {
+        let (left, right) = self.operands(self.input(bool, 1));
+        let is_tested = || [left, right].iter().any(|&it| self.uncast(it) == self.uncast(node));
+        self.depends_only_on_test(node)
+            && !self.depends_on_zero_check(node)
+            && (self.op(node) != Op::Cast(Cast::PP) || is_tested())
+    }
+
     /// Whether the node is an integer division that its control input keeps from dividing by zero.
     pub fn depends_on_zero_check(&self, node: Node) -> bool {
         matches!(self.op(node), Op::Div(num) | Op::Mod(num) if num.is_integer())

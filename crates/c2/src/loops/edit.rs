@@ -54,16 +54,17 @@ impl Loops<'_, '_> {
     /// `iff` up to `proj`. With `exclude_predicates`, what depends on a range check or a predicate stays.
     pub fn dominated_by(&mut self, proj: Node, iff: Node, flip: bool, exclude_predicates: bool) {
         let outcome = (self.g.op(proj) == Op::IfTrue) != flip;
+        let (condition, taken) = (self.g.input(iff, 1), self.g.proj(iff, outcome.into()));
+        let followers: Vec<Node> =
+            self.g.users(taken).iter().copied().filter(|&node| self.g.follows_test(node, condition)).collect();
         let constant = self.g.int(outcome.into());
-        self.g.enqueue(self.g.input(iff, 1));
+        self.g.enqueue(condition);
         self.g.replace_input(iff, 1, constant);
-        let taken = self.g.proj(iff, outcome.into());
         let reason = self.g.trap_beside(taken).and_then(|trap| self.g.trap_reason(trap));
         let guards_range =
             matches!(reason, Some(TrapReason::Predicate | TrapReason::ProfilePredicate | TrapReason::RangeCheck));
         let stays = self.g.users(iff).len() != 2 || exclude_predicates && guards_range;
-        let moves = |node: Node| self.g.depends_only_on_test(node) && !self.g.depends_on_zero_check(node);
-        for node in self.g.users(taken).iter().copied().filter(|&node| moves(node)).collect::<Vec<_>>() {
+        for node in followers {
             if stays {
                 // It will hang on whatever test stands above this one, and must not follow that up past its own.
                 self.g.hold_load(node);

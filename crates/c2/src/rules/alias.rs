@@ -59,6 +59,13 @@ impl Ir<'_> {
         Some((self.allocation_of(place.object)?, place.offset))
     }
 
+    /// Whether `load` may read the place in a new object that `store` writes.
+    pub(super) fn may_read_fresh(&self, load: Node, store: Node, allocation: Node) -> bool {
+        self.allocation_of(self.address_base(self.input(load, ADDRESS))) == Some(allocation)
+            && self.slice(load) == self.slice(store)
+            && self.place(load).zip(self.place(store)).is_none_or(|(read, written)| read.overlaps(written))
+    }
+
     /// Whether two references are sure to differ because one is newer than the other (`detect_ptr_independence`).
     pub(super) fn are_distinct_objects(&self, a: Node, b: Node) -> bool {
         match (self.allocation_of(a), self.allocation_of(b)) {

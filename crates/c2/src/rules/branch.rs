@@ -187,7 +187,7 @@ pub fn remove_dominated(g: &mut Graph, branch: Node, taken: Node) -> Option<Node
     let reason = g.trap_beside(passed).and_then(|trap| g.trap_reason(trap));
     if !matches!(reason, Some(TrapReason::Predicate | TrapReason::ProfilePredicate)) {
         for user in Nodes::from(g.users(passed)).into_iter().rev() {
-            if g.depends_only_on_test(user) && !g.depends_on_zero_check(user) {
+            if g.follows_test(user, g.input(branch, 1)) {
                 g.replace_input(user, 0, taken);
             }
         }

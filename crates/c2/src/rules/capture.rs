@@ -114,6 +114,10 @@ fn walk_memory_users(g: &Graph, store: Node, allocation: Node) -> Result<(), Ref
             let unused = g.users(user).is_empty() && (g.can_reshape() || !g.op(user).is_load());
             let elsewhere = g.control(user).is_some() && g.control(user) != g.control(store);
             match g.op(user) {
+                // Predication may have moved its control above the allocation.
+                Op::Load(_) if !unused && elsewhere && g.may_read_fresh(user, store, allocation) => {
+                    return Err(Refusal::Observer(user, "reads from the new object"));
+                }
                 _ if unused || user == store || elsewhere => {}
                 Op::MergeMem if g.merged_slice(user, g.slice(store)) == state => states.push(user),
                 Op::MergeMem => {}

@@ -1,4 +1,4 @@
-//! Finds the step after which the trees first compute something else than the interpreter.
+//! Finds the step after which the trees first compute something other than the interpreter.
 
 use tidepool_interp::{Judge, Trial, Verdict};
 use tidepool_trace::{Finding, FindingKind, NodeId, StepId};

@@ -84,6 +84,7 @@ impl App {
     /// After Back, Forward, or a link pasted into the address bar.
     fn follow_address(&mut self) {
         self.keep(&self.link().encode());
+        self.keep_tour_of_dump();
         self.address.known = fragment();
         match read(&fragment()) {
             Ok(link) => {
@@ -127,6 +128,7 @@ impl App {
     pub(super) fn write_address(&mut self) {
         self.address.behind = false;
         glue::document().set_title(&format!("{} · Tidepool", self.title()));
+        self.keep_tour_of_dump();
         // Back and Forward change the address a moment before they say so. It then belongs to other work.
         if !self.owns_address() || fragment() != self.address.known {
             return;
@@ -148,9 +150,20 @@ impl App {
 
     /// Puts changed work among the recent.
     fn keep(&mut self, fragment: &str) {
-        if !self.work.edited || self.dump.is_some() || self.work.reproducer.source.trim().is_empty() {
-            return;
+        if self.work.edited && self.dump.is_none() && !self.work.reproducer.source.trim().is_empty() {
+            self.save_recent(fragment);
         }
+    }
+
+    /// A dump is too large to keep, but its tour is kept with the nodes that it shows.
+    pub(super) fn keep_tour_of_dump(&mut self) {
+        let has_tour = self.dump.is_some() && self.shown.is_some() && !self.work.tour.stops.is_empty();
+        if has_tour && self.work.edited && self.work.key != recent::key_of(&self.work.reproducer, &self.work.tour) {
+            self.save_recent(&self.link().encode());
+        }
+    }
+
+    fn save_recent(&mut self, fragment: &str) {
         let key = recent::key_of(&self.work.reproducer, &self.work.tour);
         let lasts = recent::save(&key, &self.work.key, &self.title(), fragment);
         self.work.key = key;
@@ -159,10 +172,10 @@ impl App {
         }
     }
 
-    fn part(&self) {
-        // The work was kept when the dump opened.
+    fn part(&mut self) {
+        // The source was kept when the dump opened.
         if self.dump.is_some() {
-            return;
+            return self.keep_tour_of_dump();
         }
         let mut link = self.link();
         // The message of the last edit may still be waiting too.

@@ -165,6 +165,8 @@ impl App {
     }
 
     fn choose_compilation(&mut self, position: usize) {
+        self.keep_tour_of_dump();
+        self.work.key.clear();
         let Some(dump) = self.dump.as_mut().filter(|dump| dump.position != Some(position)) else { return };
         // A tour speaks of one compilation, and waits for its return.
         dump.tours.insert(dump.position, std::mem::take(&mut self.work.tour));
@@ -174,6 +176,7 @@ impl App {
     }
 
     fn close_dump(&mut self) {
+        self.keep_tour_of_dump();
         let Some(dump) = self.dump.take() else { return };
         self.work = dump.parked;
         self.awaited_view = None;

@@ -157,6 +157,15 @@ test("source and nodes highlight each other, and an input can be rewired", async
   await page.locator(".node.blamed").first().waitFor();
 });
 
+test("a very large graph opens near its exit", async (t) => {
+  const page = await open(t);
+  const loops = Array.from({ length: 16 }, (_, k) => `for (int i = 0; i < n; i++) { a[i] += b[i] * ${k}; s ^= a[i]; }`);
+  await setSource(page, `static int test(int[] a, int[] b, int n) { int s = 0; ${loops.join("\n")} return s; }`);
+  const census = await page.locator(".census").innerText();
+  const [shown, total] = census.replaceAll(",", "").match(/\d+/g).map(Number);
+  assert.ok(shown > 1 && shown < 100 && total > 2500, census);
+});
+
 test("a bad graph shows both idom chains and the real LCA", async (t) => {
   const page = await open(t, { hash: "#example=JDK-8286800" });
   await press(page, "Idom chains");

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use tidepool_trace::{NodeId, Scope};
+use tidepool_trace::{NodeId, Role, Scope};
 
 use super::sea::{Form, Sea};
 use crate::Moment;
@@ -11,6 +11,8 @@ use crate::Moment;
 const SPARSE: usize = 8;
 /// A node's users join the picture only if there are no more than this.
 const MAX_USERS: usize = 6;
+/// A larger graph is laid out whole only when the user asks for that.
+const CROWD: usize = 2500;
 
 /// The nodes that show whatever the filters say.
 pub fn wanted(moment: &Moment) -> Vec<NodeId> {
@@ -33,6 +35,7 @@ pub fn cards(sea: &Sea) -> BTreeSet<NodeId> {
         Scope::Extracted => BTreeSet::new(),
         Scope::Step if !core.is_empty() => neighbourhood(sea, core),
         Scope::Step if subjects(moment).iter().any(|&node| sea.form(node) == Form::Inlined) => BTreeSet::new(),
+        Scope::Step if sea.nodes.len() > CROWD => near_the_exit(sea),
         Scope::Step | Scope::Whole => to_cards(&mut sea.nodes.iter().copied()),
     };
     let extracted = moment.history.family(&view.extracted, moment.step);
@@ -59,6 +62,14 @@ pub fn neighbours(moment: Moment, inputs: bool, users: bool) -> BTreeSet<NodeId>
 fn with_inputs(sea: &Sea, cards: &BTreeSet<NodeId>) -> BTreeSet<NodeId> {
     let inputs = cards.iter().flat_map(|&node| sea.inputs(node)).filter_map(|edge| sea.card_of(edge.source));
     inputs.chain(cards.iter().copied()).collect()
+}
+
+fn near_the_exit(sea: &Sea) -> BTreeSet<NodeId> {
+    let Moment { trace, diff, .. } = sea.moment;
+    let is_exit = |&node: &NodeId| trace.kind(diff.after.node(node).face.kind).role == Role::Exit;
+    let cards = sea.nodes.iter().filter_map(|&node| sea.card_of(node));
+    let exit = cards.max_by_key(|node| (is_exit(node), diff.after.node(*node).inputs.len()));
+    with_inputs(sea, &neighbourhood(sea, exit.into_iter().collect()))
 }
 
 fn neighbourhood(sea: &Sea, core: BTreeSet<NodeId>) -> BTreeSet<NodeId> {

@@ -14,3 +14,7 @@ public class CaptureBehindHoistedLoad {
         return sum;
     }
 }
+
+//= CaptureBehindHoistedLoad::test: compiled, nothing fired
+//= note: There is no `main`, so the method is compiled with no profile.
+//= seeds: none fires

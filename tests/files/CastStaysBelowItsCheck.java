@@ -12,3 +12,7 @@ public class CastStaysBelowItsCheck {
         a[2] |= 0xfc;
     }
 }
+
+//= CastStaysBelowItsCheck::test: compiled, nothing fired
+//= note: There is no `main`, so the method is compiled with no profile.
+//= rules: peel range-check-smear

@@ -48,16 +48,16 @@ pub struct Evaluator<'a> {
 
 impl<'a> Evaluator<'a> {
     pub fn new(ir: &'a Ir<'a>, rigor: Rigor) -> Evaluator<'a> {
-        Evaluator { ir: Cow::Borrowed(ir), plan: Plan::new(ir, rigor), watch: None }
+        Evaluator { ir: Cow::Borrowed(ir), plan: Plan::new(ir, rigor, false), watch: None }
     }
 
     pub fn owning(ir: Ir<'a>, rigor: Rigor) -> Evaluator<'a> {
-        Evaluator { plan: Plan::new(&ir, rigor), ir: Cow::Owned(ir), watch: None }
+        Evaluator { plan: Plan::new(&ir, rigor, false), ir: Cow::Owned(ir), watch: None }
     }
 
     /// An evaluator that keeps the values of the nodes.
     pub fn watching(ir: &'a Ir<'a>) -> Evaluator<'a> {
-        Evaluator { watch: Some(RefCell::default()), ..Evaluator::new(ir, Rigor::Crashes) }
+        Evaluator { ir: Cow::Borrowed(ir), plan: Plan::new(ir, Rigor::Crashes, true), watch: Some(RefCell::default()) }
     }
 
     pub fn into_watch(self) -> Watch {

@@ -62,11 +62,12 @@ impl Versions {
     }
 
     /// A store on top of the version that the heap holds.
-    #[inline]
+    #[inline(always)]
     pub fn store(&mut self, heap: &mut Heap, address: usize, access: Access, bits: u64) -> Version {
-        self.stores.push(Store { parent: self.current, address: address as u32, access, other: bits });
+        let other = heap.load(address, access);
+        heap.store(address, access, bits);
+        self.stores.push(Store { parent: self.current, address: address as u32, access, other });
         self.current = self.stores.len() as u32;
-        self.swap(heap, self.current);
         self.settled + u64::from(self.current)
     }
 

@@ -5,7 +5,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use tidepool_bytecode::{ARRAY_BASE_OFFSET, ARRAY_LENGTH_OFFSET, KLASS_OFFSET, Program, Type};
+use tidepool_bytecode::{ARRAY_BASE_OFFSET, ARRAY_LENGTH_OFFSET, HEADER_SIZE, KLASS_OFFSET, Program, Type};
 
 use crate::Ref;
 use crate::klass::Klass;
@@ -172,6 +172,20 @@ impl Heap {
     pub fn size_of(&self, object: Ref) -> usize {
         let klass = self.klass(object);
         if klass.ty.is_array() { array_size(klass.size, self.length(object)) as usize } else { klass.size as usize }
+    }
+
+    /// Whether an object starts here that has a field or an element at this offset.
+    #[inline(always)]
+    pub fn has_cell(&self, object: Ref, offset: i64, access: Access) -> bool {
+        let klass = self.klass(object);
+        let (start, end) = match klass.ty.is_array() {
+            true => (
+                ARRAY_BASE_OFFSET,
+                i64::from(ARRAY_BASE_OFFSET) + i64::from(klass.size) * i64::from(self.length(object)),
+            ),
+            false => (HEADER_SIZE, klass.size.into()),
+        };
+        self.contains(object) && i64::from(start) <= offset && offset + access.size() as i64 <= end
     }
 
     /// The address of an element.

@@ -2,9 +2,11 @@
 
 mod flow;
 mod schedule;
+mod steps;
 
 use tidepool_c2::ir::{Ir, Node, Op, Slice};
 
+pub use self::steps::{Place, Regs, Step};
 use crate::Rigor;
 use crate::cell::Cell;
 
@@ -23,6 +25,8 @@ pub struct Instruction {
     pub operands: [Reg; 3],
     /// For a load or store, its place in [`Plan::slices`], if it has one.
     pub slice: Option<u16>,
+    /// For a load or store, what [`Ir::shift_of`] gives for its slice.
+    pub shift: u8,
     /// A vector node is run as one instruction for each of its lanes.
     pub lane: u8,
 }
@@ -51,24 +55,17 @@ pub struct Block {
     pub results: Vec<(u32, Reg)>,
     pub code: Vec<Instruction>,
     pub edges: Vec<Edge>,
-    pub exit: Exit,
 }
 
-/// The way out of a block, worked out once for the control nodes that do nothing else.
-#[derive(Clone, Copy, Debug, Default)]
-pub enum Exit {
-    /// The control node has to be asked each time.
-    #[default]
-    Asks,
-    /// Its only edge.
-    Next,
-    /// By the test, the place of the edge among the block's.
-    Branch { test: Reg, edges: [u8; 2] },
-}
-
+#[derive(Default)]
 pub struct Plan {
     /// Start is first, and a block comes after those that dominate it.
     pub blocks: Vec<Block>,
+    pub steps: Vec<Step>,
+    /// By block, its first step.
+    pub starts: Vec<Place>,
+    /// The data nodes that steps refer to.
+    pub instructions: Vec<Instruction>,
     /// The slices that the graph stores to. Loads from others read the heap as it is.
     pub slices: Vec<Slice>,
     /// How a call finds the registers.
@@ -81,35 +78,19 @@ pub struct Plan {
 }
 
 impl Plan {
-    pub fn new(ir: &Ir, rigor: Rigor) -> Plan {
+    pub fn new(ir: &Ir, rigor: Rigor, is_watched: bool) -> Plan {
         let useful = flow::useful_nodes(ir);
         let is_kept = |&node: &Node| useful[node.index()] && ir.op(node).is_store() && ir.slice(node) > Slice::RAW;
         let mut slices: Vec<_> = ir.nodes().filter(is_kept).map(|store| ir.slice(store)).collect();
         slices.sort_unstable();
         slices.dedup();
         let (blocks, registers, owners) = (flow::blocks(ir, &useful), vec![Cell::of(0)], vec![Node::NONE]);
-        let mut plan = Plan { blocks, slices, registers, owners, references: Vec::new(), rigor };
+        let mut plan = Plan { blocks, slices, registers, owners, rigor, ..Plan::default() };
         schedule::schedule(ir, &mut plan);
         let holds_reference = |&reg: &Reg| ir.ty(plan.owners[reg as usize]).ptr().is_some();
         plan.references = (0..plan.owners.len() as Reg).filter(holds_reference).collect();
-        for number in 0..plan.blocks.len() {
-            plan.blocks[number].exit = plan.exit_of(ir, &plan.blocks[number]).unwrap_or_default();
-        }
+        steps::lay_out(ir, &mut plan, is_watched);
         plan
-    }
-
-    fn exit_of(&self, ir: &Ir, block: &Block) -> Option<Exit> {
-        let towards = |op: Op| block.edges.iter().position(|edge| ir.op(self.blocks[edge.to].node) == op);
-        match ir.op(block.node) {
-            op if op.is_if() => Some(Exit::Branch {
-                test: (*block.inputs.get(1)?)?,
-                edges: [towards(Op::IfFalse)? as u8, towards(Op::IfTrue)? as u8],
-            }),
-            op if op.is_region() || matches!(op, Op::IfTrue | Op::IfFalse) => {
-                (block.edges.len() == 1).then_some(Exit::Next)
-            }
-            _ => None,
-        }
     }
 }
 

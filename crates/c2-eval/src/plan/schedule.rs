@@ -206,6 +206,7 @@ impl Scheduler<'_> {
                     result: reg,
                     operands: operands.map(|it| it.reg),
                     slice,
+                    shift: ir.shift_of(ir.slice(node)) as u8,
                     lane: lane_of(ir, key),
                 };
                 self.plan.blocks[number].code.push(instruction);

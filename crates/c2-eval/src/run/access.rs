@@ -1,6 +1,6 @@
 //! Loads and stores.
 
-use tidepool_bytecode::{ARRAY_LENGTH_OFFSET, HEADER_SIZE, KLASS_OFFSET, MIRROR_STATICS_OFFSET, Type};
+use tidepool_bytecode::{ARRAY_LENGTH_OFFSET, KLASS_OFFSET, MIRROR_STATICS_OFFSET, Type};
 use tidepool_c2::ir::slot::ADDRESS;
 use tidepool_c2::ir::{self, Node, Op, Slice, SliceKey};
 use tidepool_interp::{Abort, Access, Ref, Value};
@@ -22,30 +22,52 @@ pub(super) fn width(access: ir::Access) -> Access {
     }
 }
 
+/// The object of a pointer, and its offset as the interpreter lays the object out.
+#[inline(always)]
+fn unshifted(pointer: u64, shift: u32) -> (Ref, i64) {
+    let (object, offset) = split(pointer);
+    (object, if offset < MIRROR_STATICS_OFFSET.into() { offset } else { offset - i64::from(shift) })
+}
+
 impl Activation<'_, '_> {
     /// The address of an access, which must lie among the fields or elements of an object.
-    #[inline]
     fn address(&self, node: Node, pointer: u64, access: ir::Access) -> Result<usize, Abort> {
-        let ((object, offset), heap) = (split(pointer), self.vm.heap());
-        let offset = if offset < MIRROR_STATICS_OFFSET.into() {
-            offset
-        } else {
-            offset - i64::from(self.ir.shift_of(self.ir.slice(node)))
+        let ((object, offset), heap) = (unshifted(pointer, self.ir.shift_of(self.ir.slice(node))), self.vm.heap());
+        let is_inside = match access {
+            ir::Access::NarrowKlass | ir::Access::Klass => heap.contains(object) && offset == KLASS_OFFSET.into(),
+            ir::Access::Range => {
+                heap.contains(object) && offset == ARRAY_LENGTH_OFFSET.into() && heap.type_of(object).is_array()
+            }
+            _ => heap.has_cell(object, offset, width(access)),
         };
-        let is_inside = heap.contains(object)
-            && match access {
-                ir::Access::NarrowKlass | ir::Access::Klass => offset == KLASS_OFFSET.into(),
-                ir::Access::Range => offset == ARRAY_LENGTH_OFFSET.into() && heap.type_of(object).is_array(),
-                _ => {
-                    let (start, end) = match heap.type_of(object) {
-                        Type::Array(..) => (heap.element(object, 0), heap.element(object, heap.length(object))),
-                        _ => (object.address() + HEADER_SIZE as usize, object.address() + heap.size_of(object)),
-                    };
-                    (start as i64..=end as i64 - width(access).size() as i64)
-                        .contains(&(object.address() as i64 + offset))
-                }
-            };
         if is_inside { Ok(object.address() + offset as usize) } else { Err(self.stray(node, object, offset)) }
+    }
+
+    /// The address, width and memory version of a load or store of a field or an element, if nothing is amiss with it.
+    #[inline(always)]
+    fn plain_access(&self, instruction: &Instruction) -> Option<(usize, Access, Version)> {
+        let (Op::Load(access) | Op::Store(access)) = instruction.op else { return None };
+        let [memory, pointer, value] = instruction.operands.map(|reg| self.registers[reg as usize]);
+        let (object, offset) = unshifted(pointer.bits, instruction.shift.into());
+        let is_sound = memory.flaw.is_none() && pointer.flaw.is_none() && value.flaw.is_none();
+        (is_sound && self.vm.heap().has_cell(object, offset, width(access)))
+            .then(|| (object.address() + offset as usize, width(access), memory.bits))
+    }
+
+    #[inline(always)]
+    pub(super) fn load_plainly(&mut self, load: &Instruction) -> Result<(), Abort> {
+        let Some((address, width, version)) = self.plain_access(load) else { return self.execute(load) };
+        self.show(load.slice, version)?;
+        self.registers[load.result as usize] = Cell::of(self.vm.heap().load(address, width));
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub(super) fn store_plainly(&mut self, store: &Instruction) -> Result<(), Abort> {
+        let Some((address, width, version)) = self.plain_access(store) else { return self.execute(store) };
+        let bits = self.registers[store.operands[2] as usize].bits;
+        self.registers[store.result as usize] = Cell::of(self.write(store, version, address, width, bits)?);
+        Ok(())
     }
 
     #[cold]
@@ -57,8 +79,10 @@ impl Activation<'_, '_> {
     #[inline]
     fn show(&mut self, slice: Option<u16>, version: Version) -> Result<(), Abort> {
         let Some(slice) = slice else { return Ok(()) };
-        let stores = self.slices[usize::from(slice)].show(self.vm.heap_mut(), version);
-        self.vm.charge(stores / 64)
+        match self.slices[usize::from(slice)].show(self.vm.heap_mut(), version) {
+            0 => Ok(()),
+            stores => self.vm.charge(stores / 64),
+        }
     }
 
     #[inline]
@@ -123,11 +147,22 @@ impl Activation<'_, '_> {
         pointer: u64,
         bits: u64,
     ) -> Result<Version, Abort> {
-        let (Some(slice), address) = (store.slice, self.address(store.node, pointer, access)?) else {
-            return Ok(version);
-        };
+        let address = self.address(store.node, pointer, access)?;
+        self.write(store, version, address, width(access), bits)
+    }
+
+    #[inline(always)]
+    fn write(
+        &mut self,
+        store: &Instruction,
+        version: Version,
+        address: usize,
+        width: Access,
+        bits: u64,
+    ) -> Result<Version, Abort> {
+        let Some(slice) = store.slice else { return Ok(version) };
         self.show(Some(slice), version)?;
-        Ok(self.slices[usize::from(slice)].store(self.vm.heap_mut(), address, width(access), bits))
+        Ok(self.slices[usize::from(slice)].store(self.vm.heap_mut(), address, width, bits))
     }
 
     /// Nothing else can have touched a new object, so its captured stores go straight to the heap.

@@ -45,7 +45,7 @@ fn loop_limit(init: i64, limit: i64, stride: i64) -> Option<u64> {
 
 /// `None` for a division by zero, or for a node that is not a function of its operands.
 #[inline(always)]
-fn compute(op: Op, a: u64, b: u64, c: u64) -> Option<u64> {
+pub(super) fn compute(op: Op, a: u64, b: u64, c: u64) -> Option<u64> {
     let binary = |num, op| arith::binary(kind(num), op, a, b);
     Some(match op {
         Op::Add(num) => binary(num, Arith::Add)?,
@@ -118,35 +118,6 @@ fn compute_lane(vector: Vector, element: Element, lane: u8, a: u64, b: u64) -> O
 }
 
 impl Activation<'_, '_> {
-    /// Runs the commonest nodes when nothing is amiss, and tells whether it did. A whole run spends most of its time here.
-    #[inline(always)]
-    pub(super) fn execute_plainly(&mut self, instruction: &Instruction) -> bool {
-        let (a, b) =
-            (&self.registers[instruction.operands[0] as usize], &self.registers[instruction.operands[1] as usize]);
-        if a.flaw.is_some() || b.flaw.is_some() {
-            return false;
-        }
-        let (a, b) = (a.bits, b.bits);
-        let bits = match instruction.op {
-            Op::Add(Num::Int) => compute(Op::Add(Num::Int), a, b, 0),
-            Op::Add(Num::Long) => compute(Op::Add(Num::Long), a, b, 0),
-            Op::Sub(Num::Int) => compute(Op::Sub(Num::Int), a, b, 0),
-            Op::Mul(Num::Int) => compute(Op::Mul(Num::Int), a, b, 0),
-            Op::And(Num::Int) => compute(Op::And(Num::Int), a, b, 0),
-            Op::LShift(Num::Int) => compute(Op::LShift(Num::Int), a, b, 0),
-            Op::LShift(Num::Long) => compute(Op::LShift(Num::Long), a, b, 0),
-            Op::Cmp(of) => Some(compare(of, a, b)),
-            Op::Bool(test) => Some(test.holds(a as i64).into()),
-            Op::AddP => Some(displaced(a, b)),
-            Op::Cast(_) | Op::Conv(Num::Int, Num::Long) | Op::EncodeP | Op::DecodeN => Some(a),
-            _ => None,
-        };
-        let Some(bits) = bits else { return false };
-        self.registers[instruction.result as usize] = Cell::of(bits);
-        self.check(instruction.result);
-        true
-    }
-
     #[inline(never)]
     pub(super) fn execute(&mut self, instruction: &Instruction) -> Result<(), Abort> {
         let Instruction { node, op, result, operands: [a, b, c], lane, .. } = *instruction;

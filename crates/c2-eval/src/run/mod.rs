@@ -4,6 +4,7 @@ mod access;
 mod calls;
 mod data;
 mod deopt;
+mod steps;
 mod watch;
 
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -11,11 +12,11 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use tidepool_c2::Symptom;
 use tidepool_c2::ir::slot::ARGUMENTS;
 use tidepool_c2::ir::{Ir, Node, Op};
-use tidepool_interp::{Abort, Completion, Ref, Value, Vm};
+use tidepool_interp::{Abort, Ref, Value, Vm};
 
 use crate::cell::{Cell, broken, fault};
 use crate::memory::Versions;
-use crate::plan::{Block, Edge, Exit, Plan};
+use crate::plan::{Block, Edge, Plan, Reg};
 
 /// A loop settles a slice that has this many versions, so that long loops run in bounded space.
 const MAX_VERSIONS: usize = 1 << 12;
@@ -52,37 +53,6 @@ impl<'a, 'p> Activation<'a, 'p> {
             moving: Vec::new(),
             trap: None,
             visited: vec![false; if is_watched { plan.blocks.len() } else { 0 }],
-        }
-    }
-
-    pub fn run(&mut self) -> Completion {
-        let mut number = 0;
-        loop {
-            let block = &self.plan.blocks[number];
-            if let Some(visited) = self.visited.get_mut(number) {
-                *visited = true;
-            }
-            self.vm.charge(1 + block.code.len() as u64 / 2)?;
-            if let Exit::Asks = block.exit
-                && let Break(result) = self.act(block)?
-            {
-                return Ok(result);
-            }
-            for instruction in &block.code {
-                if !self.execute_plainly(instruction) {
-                    self.execute(instruction)?;
-                }
-            }
-            let edge = match block.exit {
-                Exit::Next => &block.edges[0],
-                Exit::Branch { test, edges } => {
-                    let holds = self.registers[test as usize].used_by(self.ir, block.node)? != 0;
-                    &block.edges[usize::from(edges[usize::from(holds)])]
-                }
-                Exit::Asks => self.choose(block)?,
-            };
-            self.follow(edge);
-            number = edge.to;
         }
     }
 
@@ -155,7 +125,7 @@ impl<'a, 'p> Activation<'a, 'p> {
         edge.ok_or_else(|| broken(format!("control leads nowhere after {}", ir.title(block.node)), block.node))
     }
 
-    #[inline]
+    #[inline(never)]
     fn follow(&mut self, edge: &Edge) {
         if edge.moves.is_empty() {
             return;
@@ -168,12 +138,22 @@ impl<'a, 'p> Activation<'a, 'p> {
         }
         // Two Phis of one slice are two live versions of it, and neither may be forgotten.
         for &(phi, slice) in &edge.memories {
-            let version = self.registers[phi as usize];
-            let is_agreed =
-                || edge.memories.iter().all(|it| it.1 != slice || self.registers[it.0 as usize].bits == version.bits);
-            if self.slices[slice].len() > MAX_VERSIONS && version.flaw.is_none() && is_agreed() {
-                self.slices[slice].settle(self.vm.heap_mut(), version.bits);
+            let version = self.registers[phi as usize].bits;
+            let is_agreed = |&(other, its_slice): &(Reg, usize)| {
+                its_slice != slice || self.registers[other as usize].bits == version
+            };
+            if self.slices[slice].len() > MAX_VERSIONS && edge.memories.iter().all(is_agreed) {
+                self.trim(phi, slice);
             }
+        }
+    }
+
+    /// Forgets all versions of a slice but that in `phi`, if there are many.
+    #[inline]
+    fn trim(&mut self, phi: Reg, slice: usize) {
+        let version = self.registers[phi as usize];
+        if self.slices[slice].len() > MAX_VERSIONS && version.flaw.is_none() {
+            self.slices[slice].settle(self.vm.heap_mut(), version.bits);
         }
     }
 

@@ -91,7 +91,7 @@ impl std::fmt::Debug for Memo {
 pub struct Fingerprint(u64);
 
 impl Fingerprint {
-    pub(crate) fn of(g: &Ir) -> Fingerprint {
+    pub fn of(g: &Ir) -> Fingerprint {
         let (mut order, mut ranks) = (Vec::with_capacity(g.live_count()), vec![0u32; g.limit()]);
         order.push(ROOT);
         ranks[ROOT.index()] = 1;

@@ -25,6 +25,7 @@ pub fn command(mut input: Input, console: &mut Console) -> Status {
             "finding": diagnosis.finding,
             "fixes": fixes,
             "first_release": diagnosis.first_release(),
+            "is_cut_short": diagnosis.is_cut_short,
         })
     });
     Ok(diagnosis.finding.is_some())

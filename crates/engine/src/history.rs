@@ -55,11 +55,21 @@ pub(crate) struct Unit {
     pub blame: Option<Finding>,
 }
 
+/// Where a run stops.
+#[derive(Clone, PartialEq)]
+pub(crate) enum Until {
+    End,
+    /// At the first compilation that fails, as a real VM does. Under StressIGVN a seed may cure that one, so the run goes on.
+    Failure,
+    /// At the first compilation that fails or is worth showing.
+    WorthShowing,
+    Chosen(Chosen),
+}
+
 /// How far to run, and how closely to look.
 #[derive(Clone, PartialEq)]
 pub(crate) struct Effort {
-    /// Stops at the first compilation that fails or is worth showing, which is the chosen one if there is one.
-    pub until: Option<Option<Chosen>>,
+    pub until: Until,
     pub work: u64,
     /// Whether compiled code is held against the interpreter before it is installed.
     pub judges: bool,
@@ -67,7 +77,7 @@ pub(crate) struct Effort {
 
 impl Default for Effort {
     fn default() -> Effort {
-        Effort { until: None, work: Limits::RUN.work, judges: true }
+        Effort { until: Until::End, work: Limits::RUN.work, judges: true }
     }
 }
 
@@ -105,6 +115,11 @@ impl History {
 
     pub fn is_partial(&self) -> bool {
         self.courses.last().is_some_and(|course| course.end == End::Interrupted)
+    }
+
+    /// Whether a limit ended the run before the program did.
+    pub fn is_cut_short(&self) -> bool {
+        self.courses.iter().any(|course| matches!(course.end, End::Limit(_)))
     }
 
     fn add(&mut self, launch: usize, player: Player) {
@@ -190,9 +205,7 @@ impl<'p> Player<'p> {
         let compiler = |task: &Task| {
             let (judged, code) = self.compile(task, false);
             kinds.borrow_mut().push((task.method, task.osr.is_some()));
-            let is_enough = self.effort.until.as_ref().is_some_and(|chosen| {
-                judged.finding.is_some() && chosen.is_none() || self.is_worth_showing(&kinds.borrow(), chosen.as_ref())
-            });
+            let is_enough = self.is_enough(&kinds.borrow(), judged.finding.is_some());
             let code = code.filter(|_| kinds.borrow().len() <= installs);
             results.borrow_mut().push((judged, code.clone()));
             if is_enough { ControlFlow::Break(()) } else { ControlFlow::Continue(code) }
@@ -229,13 +242,16 @@ impl<'p> Player<'p> {
         }
     }
 
-    fn is_worth_showing(self, kinds: &[(MethodId, bool)], chosen: Option<&Chosen>) -> bool {
-        match (chosen, kinds.last()) {
-            (Some(chosen), _) => find(self.program, kinds.iter().copied(), chosen).is_some(),
-            (None, Some((method, is_osr))) => {
-                !is_osr && self.program[*method].name != "main" && self.launch.candidates.contains(method)
-            }
-            (None, None) => false,
+    /// Whether the run stops after these compilations, each given as its method and whether it is for OSR.
+    fn is_enough(self, kinds: &[(MethodId, bool)], has_last_failed: bool) -> bool {
+        let is_worth_showing = |&(method, is_osr): &(MethodId, bool)| {
+            !is_osr && self.program[method].name != "main" && self.launch.candidates.contains(&method)
+        };
+        match &self.effort.until {
+            Until::End => false,
+            Until::Failure => has_last_failed && !self.launch.backend.is_shuffled(),
+            Until::WorthShowing => has_last_failed || kinds.last().is_some_and(is_worth_showing),
+            Until::Chosen(chosen) => find(self.program, kinds.iter().copied(), chosen).is_some(),
         }
     }
 

@@ -6,7 +6,7 @@ use tidepool_protocol::{
     Chosen, Diagnostic, Notice, NoticeKind, Outcome, Reproducer, Stale, SweepRequest, SweepResult, find_bug,
 };
 
-use crate::history::{Effort, History};
+use crate::history::{Effort, History, Until};
 use crate::job::Job;
 use crate::jtreg::run_header;
 use crate::source::Source;
@@ -48,7 +48,8 @@ impl Session {
             }
             _ => true,
         };
-        let until = Some(reproducer.compilation.clone().or(likely.filter(can_come)));
+        let until =
+            reproducer.compilation.clone().or(likely.filter(can_come)).map_or(Until::WorthShowing, Until::Chosen);
         let mut outcome = self.outcome(reproducer, Effort { until, ..self.effort.clone() });
         outcome.is_partial |= self.may_fire_with_another_seed(reproducer, &outcome);
         outcome
@@ -136,6 +137,14 @@ impl Session {
         let mut job = self.job(&reproducer.with_seed(1))?;
         job.notices.extend(job.notices_of_run());
         Ok(job)
+    }
+
+    /// Does something with another effort, and then goes back to the run that the session had.
+    pub(crate) fn with_effort<T>(&mut self, effort: Effort, action: impl FnOnce(&mut Session) -> T) -> T {
+        let mut other = Session { source: self.source.clone(), history: self.history.clone(), swept: None, effort };
+        let result = action(&mut other);
+        self.source = other.source;
+        result
     }
 
     /// Runs the program, without recording any compilation.

@@ -9,10 +9,13 @@ use tidepool_protocol::{
 use tidepool_trace::Signature;
 
 use crate::backend::{Order, Request};
+use crate::history::{Effort, Until};
 use crate::{Job, Session};
 
 /// How many stress seeds may be tried for a finding that is a race.
 const SEEDS: u32 = 20_000;
+/// The bytecodes that a brief run may go on for with nothing new to compile.
+const BRIEF_WORK: u64 = 10_000_000;
 
 impl Session {
     /// A reproducer with no bug on and no exact release is tried as the first release of each line, newest first.
@@ -33,17 +36,36 @@ impl Session {
         Ok(diagnosis)
     }
 
-    /// One bug may hide another, so the program is run again with each round of fixes, until nothing known is left.
+    /// A reproducer often computes for long after its method has been compiled. So a brief run comes first, and the whole
+    /// one only if that shows nothing.
     fn diagnose(&mut self, reproducer: &Reproducer) -> Result<Diagnosis, Vec<Diagnostic>> {
-        let mut diagnosis = Diagnosis { jdk: reproducer.jdk, ..Diagnosis::default() };
-        let mut failing = self.failing_job(reproducer)?;
+        if reproducer.compilation.is_some() {
+            return self.diagnose_in_rounds(reproducer);
+        }
+        let whole = Effort { until: Until::Failure, ..self.effort.clone() };
+        let brief = Effort { work: whole.work.min(BRIEF_WORK), ..whole.clone() };
+        let diagnosis = self.with_effort(brief, |session| session.diagnose_in_rounds(reproducer))?;
+        if diagnosis.finding.is_some() || !diagnosis.is_cut_short {
+            return Ok(diagnosis);
+        }
+        self.with_effort(whole, |session| session.diagnose_in_rounds(reproducer))
+    }
+
+    /// One bug may hide another, so the program is run again with each round of fixes, until nothing known is left.
+    fn diagnose_in_rounds(&mut self, reproducer: &Reproducer) -> Result<Diagnosis, Vec<Diagnostic>> {
+        let job = self.job(reproducer)?;
+        let mut diagnosis =
+            Diagnosis { jdk: reproducer.jdk, is_cut_short: job.history.is_cut_short(), ..Diagnosis::default() };
+        let mut failing = self.failing_job(job)?;
         while let Some((job, wanted)) = failing.take() {
             diagnosis.finding = diagnosis.finding.or(wanted.title().map(str::to_owned));
             let cures = self.cures(&job, &wanted)?;
             let mut mended = job.reproducer.clone();
             mended.bugs.retain(|id| !cures.contains(id));
             if !cures.is_empty() && !mended.bugs.is_empty() {
-                failing = finding_of(self.job(&mended)?)?;
+                let job = self.job(&mended)?;
+                diagnosis.is_cut_short = job.history.is_cut_short();
+                failing = finding_of(job)?;
             }
             diagnosis.fixes.extend(cures);
         }
@@ -55,17 +77,30 @@ impl Session {
         let reproducer = &job.reproducer;
         let unit = job.shown().map_err(|refusal| vec![refusal])?;
         let on: Vec<Bug> = reproducer.bugs.iter().filter_map(|id| find_bug(id)).collect();
+        let is_wrong_result = matches!(wanted.signature(), Some(Signature::WrongResult(_)));
+        let compile_with = |bugs: &[&Bug], is_judged: bool| {
+            let changes = Some(Changes::of(reproducer.jdk).without(bugs.iter().map(|bug| bug.change)));
+            job.compile(unit, &Request { changes, is_judged, is_by_hand: true, ..Request::default() }).ok()
+        };
+        let mut verdicts = Vec::new();
+        // Most bugs leave the code as it is, so each graph is judged once.
         let mut fires_with = |bugs: Vec<&Bug>| {
-            // Such a result was wrong only in the course of the run, so it takes another run.
-            if job.history.units[unit].blame.is_some() {
+            let Some(compiled) = compile_with(&bugs, false) else { return false };
+            let graph = compiled.fingerprint.filter(|_| is_wrong_result && compiled.judged.finding.is_none());
+            if let Some(&(_, fires)) = verdicts.iter().find(|&&(known, _)| graph.is_some() && known == graph) {
+                return fires;
+            }
+            let fires = if job.history.units[unit].blame.is_some() {
+                // Such a result was wrong only in the course of the run, so it takes another run.
                 let bugs = bugs.iter().map(|bug| bug.id.to_owned()).collect();
                 let run = self.job(&Reproducer { bugs, ..job.reproducer.clone() });
-                return run.is_ok_and(|run| run.first_finding().is_ok_and(|found| found.is_some()));
-            }
-            let changes = Some(Changes::of(reproducer.jdk).without(bugs.iter().map(|bug| bug.change)));
-            let request = Request { changes, is_judged: true, is_by_hand: true, ..Request::default() };
-            job.compile(unit, &request)
-                .is_ok_and(|compiled| is_alike(wanted, &Seen::of(compiled.judged.finding.as_ref())))
+                run.is_ok_and(|run| run.first_finding().is_ok_and(|found| found.is_some()))
+            } else {
+                let judged = if is_wrong_result { compile_with(&bugs, true) } else { Some(compiled) };
+                judged.is_some_and(|it| is_alike(wanted, &Seen::of(it.judged.finding.as_ref())))
+            };
+            verdicts.push((graph, fires));
+            fires
         };
         let mut cures: Vec<&Bug> = Vec::new();
         if !fires_with(Vec::new()) {
@@ -86,8 +121,8 @@ impl Session {
     }
 
     /// The job whose shown compilation fails, and how. Under StressIGVN that may be one with another seed.
-    fn failing_job(&mut self, reproducer: &Reproducer) -> Result<Option<(Job, Seen)>, Vec<Diagnostic>> {
-        let job = self.job(reproducer)?;
+    fn failing_job(&mut self, job: Job) -> Result<Option<(Job, Seen)>, Vec<Diagnostic>> {
+        let reproducer = &job.reproducer.clone();
         let is_shuffled = job.is_shuffled();
         let own = finding_of(job);
         if !is_shuffled || !matches!(own, Ok(None)) {

@@ -13,6 +13,8 @@ pub struct Diagnosis {
     pub finding: Option<String>,
     /// The ids of the fixes that cure it.
     pub fixes: Vec<String>,
+    /// Whether a limit ended the last run, which had those fixes, before the program did.
+    pub is_cut_short: bool,
 }
 
 impl Diagnosis {
@@ -36,6 +38,15 @@ impl Diagnosis {
 
     /// What follows for the user.
     pub fn advice(&self) -> String {
+        let caveat = match (self.is_cut_short, self.fixes.is_empty(), &self.finding) {
+            (true, false, _) => " The program is long, so only its beginning was run again to look for a second bug.",
+            (true, true, None) => " The run reached a limit before the program ended.",
+            _ => "",
+        };
+        self.conclusion() + caveat
+    }
+
+    fn conclusion(&self) -> String {
         let these = if self.fixes.len() == 1 { "this fix" } else { "these fixes" };
         match (&self.finding, self.fixes.is_empty(), self.first_release()) {
             (None, ..) => {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use tidepool_c2::ir::{Ir, Observer};
-use tidepool_c2::{Change, Compilation, FlagError, Options, Target, Without, parse_rewriting_until};
+use tidepool_c2::{Change, Compilation, Fingerprint, FlagError, Options, Target, Without, parse_rewriting_until};
 use tidepool_c2_eval::{Evaluator, Rigor, wrong_result};
 use tidepool_protocol::{Diagnostic, Entry, Evaluation, Notice, NoticeKind, Reproducer, Stale, Vm};
 use tidepool_trace::RuleInfo;
@@ -114,10 +114,20 @@ impl C2 {
             let message = format!("This finding comes only under the model's assumption {id}: {title}. {summary}");
             notices.push(Notice { kind: NoticeKind::Assumption, message });
         }
+        let fingerprint = request.changes.map(|_| Fingerprint::of(&graph));
         let is_usable = request.is_installed && finding.is_none() && bailout.is_none();
         let code =
             is_usable.then(|| Rc::new(Evaluator::owning(graph, self.rigor)) as Rc<dyn tidepool_interp::Compiled>);
-        Ok(Compiled { judged: Judged { finding, bailout, calls_compared }, trace, code, log, notices, schedule, steps })
+        Ok(Compiled {
+            judged: Judged { finding, bailout, calls_compared },
+            trace,
+            code,
+            log,
+            notices,
+            schedule,
+            steps,
+            fingerprint,
+        })
     }
 
     /// Holds a graph that got through the optimizer against the interpreter. Gives the number of calls that agreed.

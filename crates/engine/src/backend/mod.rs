@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 pub(crate) use judging::{Cache, Subject};
 use tidepool_bytecode::MethodId;
-use tidepool_c2::Schedule;
+use tidepool_c2::{Fingerprint, Schedule};
 use tidepool_interp::Policy;
 use tidepool_protocol::{
     Change, Changes, Diagnostic, Evaluation, Notice, NoticeKind, Reproducer, Vm, bug_named, check_release,
@@ -51,6 +51,8 @@ pub(crate) struct Compiled<'p> {
     pub notices: Vec<Notice>,
     pub schedule: Schedule,
     pub steps: u32,
+    /// Of C2's last graph, if the request has changes of its own.
+    pub fingerprint: Option<Fingerprint>,
 }
 
 /// How C2 is to order its worklist. The default is as the reproducer says.

@@ -1247,7 +1247,8 @@ table! {
         vm: Vm::C2,
         pass: Pass::Gvn,
         title: "A Region that loses a path is checked for reachability at once",
-        summary: "C2 checks only when one path and some Phi are left. So does the model while JDK-8321278 is on.",
+        summary: "That lasts until every loop has a Loop node at its head. C2 checks only when one path and some Phi are \
+                  left, and so does the model while JDK-8321278 is on.",
         kind: Kind::Assumption,
     }
     CaptureSeesHoistedLoads {

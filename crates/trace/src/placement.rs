@@ -5,10 +5,6 @@
 //! every use. The checks of real dumps, the viewer's blocks and the evaluator all place nodes by this module. Only the
 //! model's loop passes do it apart, as C2 does, so that they can be wrong as C2 can.
 
-use petgraph::algo::dominators::simple_fast;
-use petgraph::graph::DiGraph;
-use petgraph::visit::{DfsPostOrder, Walker};
-
 use crate::NodeId;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -29,22 +25,65 @@ pub struct Placement {
     entries: Vec<Option<Entry>>,
 }
 
+/// Of two successors, the earlier in its list is walked first and so comes later.
+fn reverse_postorder(successors: &[Vec<NodeId>], start: NodeId) -> Vec<NodeId> {
+    let (mut order, mut is_seen) = (Vec::new(), vec![false; successors.len()]);
+    let mut stack = vec![(start, successors[start.index()].iter())];
+    while let Some((node, rest)) = stack.last_mut() {
+        match rest.find(|next| !std::mem::replace(&mut is_seen[next.index()], true)) {
+            Some(&next) => stack.push((next, successors[next.index()].iter())),
+            None => {
+                order.push(*node);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}
+
+/// By node, with the method of Cooper, Harvey and Kennedy. The paths into a merge are taken from the lowest up, so that
+/// one with a path from each of a thousand calls costs one climb through the method, and not a thousand.
+fn immediate_dominators(successors: &[Vec<NodeId>], order: &[NodeId]) -> Vec<NodeId> {
+    let mut ranks = vec![0; successors.len()];
+    order.iter().enumerate().for_each(|(rank, node)| ranks[node.index()] = rank);
+    let mut predecessors = vec![Vec::new(); order.len()];
+    for (rank, node) in order.iter().enumerate().rev() {
+        successors[node.index()].iter().for_each(|next| predecessors[ranks[next.index()]].push(rank));
+    }
+    const UNKNOWN: usize = usize::MAX;
+    let mut idoms = vec![UNKNOWN; order.len()];
+    idoms[0] = 0;
+    let mut has_changed = true;
+    while std::mem::take(&mut has_changed) {
+        for rank in 1..order.len() {
+            let known = predecessors[rank].iter().copied().filter(|&it| idoms[it] != UNKNOWN);
+            let idom = known.reduce(|mut a, mut b| {
+                while a != b {
+                    (a, b) = (idoms[a.max(b)], a.min(b));
+                }
+                a
+            });
+            let idom = idom.unwrap_or(0);
+            has_changed |= std::mem::replace(&mut idoms[rank], idom) != idom;
+        }
+    }
+    ranks.into_iter().map(|rank| order[idoms[rank]]).collect()
+}
+
 impl Placement {
     /// `edges` are pairs of predecessor and successor, whose ids are below `limit`.
     pub fn new(limit: u32, starts: &[NodeId], edges: impl IntoIterator<Item = (NodeId, NodeId)>) -> Placement {
         let above_starts = NodeId(limit);
-        let mut flow = DiGraph::<(), ()>::with_capacity(limit as usize + 1, 0);
-        (0..=limit).for_each(|_| _ = flow.add_node(()));
         let entrances = starts.iter().map(|&start| (above_starts, start));
-        flow.extend_with_edges(entrances.chain(edges).map(|(from, to)| (from.0, to.0)));
-        let dominators = simple_fast(&flow, limit.into());
-        let postorder = DfsPostOrder::new(&flow, limit.into()).iter(&flow).map(|node| NodeId(node.index() as u32));
-        let mut order: Vec<NodeId> = postorder.filter(|&node| node != above_starts).collect();
-        order.reverse();
+        let mut successors = vec![Vec::new(); limit as usize + 1];
+        entrances.chain(edges).for_each(|(from, to)| successors[from.index()].push(to));
+        let mut order = reverse_postorder(&successors, above_starts);
+        let parents = immediate_dominators(&successors, &order);
+        order.remove(0);
 
         let mut all = vec![Entry { weight: 1, ..Entry::default() }; limit as usize + 1];
-        let parent =
-            |node: NodeId| dominators.immediate_dominator(node.0.into()).map_or(limit as usize, |it| it.index());
+        let parent = |node: NodeId| parents[node.index()].index();
         for &node in order.iter().rev() {
             all[parent(node)].weight += all[node.index()].weight;
         }

@@ -41,6 +41,8 @@ pub struct Graph<'a> {
     /// Set by the parser if it saw a backward branch.
     pub has_loops: bool,
     pub has_irreducible_loops: bool,
+    /// Set by a loop pass that leaves a loop node at the head of every cycle.
+    pub has_loop_heads: bool,
     /// Set by the parser where a test might be decided on some paths into a merge.
     pub has_split_ifs: bool,
     /// Whether IGVN still leaves stores to flat arrays uncaptured. See `Change::FlatStoresWait`.
@@ -66,7 +68,7 @@ pub(crate) struct Snapshot {
     gvn: Gvn,
     site_ids: FxHashMap<Site, SiteId>,
     slice_ids: FxHashMap<SliceKey, Slice>,
-    switches: [bool; 4],
+    switches: [bool; 5],
     steps: u32,
 }
 
@@ -97,6 +99,7 @@ impl<'a> Graph<'a> {
             major_progress: true,
             has_loops: false,
             has_irreducible_loops: false,
+            has_loop_heads: false,
             has_split_ifs: false,
             flat_stores_wait: options.target.changes.has(Change::FlatStoresWait),
             loop_opts_over: false,
@@ -125,8 +128,8 @@ impl<'a> Graph<'a> {
         }
     }
 
-    fn switches(&self) -> [bool; 4] {
-        [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_split_ifs]
+    fn switches(&self) -> [bool; 5] {
+        [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_loop_heads, self.has_split_ifs]
     }
 
     /// Whether nothing that a pass can see differs from the snapshot, node numbers and the order of users included.
@@ -147,7 +150,8 @@ impl<'a> Graph<'a> {
         self.ir.store = store.with_room();
         self.gvn.restore(gvn);
         (self.site_ids, self.slice_ids) = (site_ids.clone(), slice_ids.clone());
-        [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_split_ifs] = *switches;
+        [self.major_progress, self.has_loops, self.has_irreducible_loops, self.has_loop_heads, self.has_split_ifs] =
+            *switches;
         self.journal.skip(*steps);
     }
 

@@ -212,6 +212,7 @@ impl<'g, 'a> Loops<'g, 'a> {
         if beautified > Beautified::Nothing {
             self.rebuild_tree();
         }
+        self.g.has_loop_heads = self.loops_preorder().into_iter().all(|id| self.g.op(self[id].head).is_loop());
         if beautified < Beautified::Backedges {
             overlooked.iter().for_each(|&head| self.leave_out_of_tree(head));
         }

@@ -27,8 +27,9 @@ const NOT_OUTSIDE: AssertSite = AssertSite {
     condition: "!loop->is_member(get_loop(useblock))",
 };
 
-/// For each state of memory, the users that may write after it or pass it on.
-pub type Writers = FxHashMap<Node, Nodes>;
+/// For each state of memory, the users that may write after it or pass it on. They are sorted by the one slice that they
+/// concern, which is `None` for those that every load has to look at.
+pub type Writers = FxHashMap<Node, Vec<(Option<Slice>, Node)>>;
 
 /// Whether the node is in the block of its control input, whatever its other inputs and its uses are.
 fn is_anchored(g: &Ir, node: Node) -> bool {
@@ -155,7 +156,12 @@ impl Loops<'_, '_> {
             if !seen.insert(state) {
                 continue;
             }
-            for &user in &*writers.entry(state).or_insert_with(|| possible_writers(g, state)) {
+            let users = &*writers.entry(state).or_insert_with(|| possible_writers(g, state));
+            let (general, special) = users.split_at(users.partition_point(|it| it.0.is_none()));
+            let from_own = &special[special.partition_point(|it| it.0 < Some(slice))..];
+            for &(_, user) in
+                general.iter().chain(from_own.iter().take_while(|it| it.0 == Some(slice) || slice == Slice::BOTTOM))
+            {
                 let written = if g.op(user).is_store() || g.is_phi(user) { g.slice(user) } else { written_by(g, user) };
                 if g.op(user) == Op::MergeMem {
                     states.push(user);
@@ -305,13 +311,19 @@ impl Loops<'_, '_> {
     }
 }
 
-fn possible_writers(g: &Ir, memory: Node) -> Nodes {
+fn possible_writers(g: &Ir, memory: Node) -> Vec<(Option<Slice>, Node)> {
     let writes = |user: Node| match g.op(user) {
         Op::Store(_) | Op::Phi | Op::MergeMem => true,
         Op::SafePoint => false,
         _ => g.is_cfg(user) && g.trap_reason(user).is_none() && !g.op(user).is_exit(),
     };
-    g.users(memory).iter().copied().filter(|&user| writes(user)).collect()
+    let only_slice = |user: Node| {
+        Some(g.slice(user)).filter(|&slice| (g.op(user).is_store() || g.is_phi(user)) && slice != Slice::BOTTOM)
+    };
+    let users = g.users(memory).iter().copied().filter(|&user| writes(user));
+    let mut writers: Vec<_> = users.map(|user| (only_slice(user), user)).collect();
+    writers.sort_unstable();
+    writers
 }
 
 /// What a call or barrier may write: the slice of its memory result.

@@ -44,7 +44,8 @@ impl Parser<'_, '_> {
         if count <= 1 && phis != Phis::Everywhere {
             return paths.into_iter().flatten().next();
         }
-        let mut merged = paths.iter().flatten().next()?.clone();
+        let first = paths.iter().flatten().next()?;
+        let mut merged = first.clone();
         let mut junction = Junction { region: NONE, paths: &paths, phis };
         junction.region = self.g.create(Op::Region, &junction.inputs(|path| path.control));
         self.g.enqueue(junction.region);
@@ -52,7 +53,11 @@ impl Parser<'_, '_> {
         merged.io = self.phi(&junction, Op::Phi.typed(Ty::Io), false, |path| path.io);
         merged.memory = self.merge_memory(&junction);
         self.merge_values(&junction, block, &mut merged);
-        self.name_locals(&merged.values.locals);
+        for (slot, (&value, &before)) in (0..).zip(merged.values.locals.iter().zip(&first.values.locals)) {
+            if value != before {
+                self.name_local(slot, value);
+            }
+        }
         if block.is_some_and(Block::is_loop_head) && paths[0].is_none() {
             self.g.note_loop(merged.control, |_| Fact::Seen);
         }
@@ -68,12 +73,12 @@ impl Parser<'_, '_> {
 
     /// The node for one part of the state. `settled` says that later paths will not change it.
     fn phi(&mut self, at: &Junction, shape: Shape, settled: bool, pick: impl Fn(&State) -> Node) -> Node {
-        let inputs = at.inputs(pick);
-        let mut values = inputs[1..].iter().copied().filter(|value| value.is_some());
+        let mut values = at.paths.iter().flatten().map(&pick).filter(|value| value.is_some());
         let first = values.next().unwrap_or(TOP);
         if values.all(|value| value == first) && (at.phis != Phis::Everywhere || settled || first == TOP) {
             return first;
         }
+        let inputs = at.inputs(&pick);
         let meet = || inputs[1..].iter().fold(Ty::Top, |ty, &input| ty.meet(self.g.ty(input), self.program));
         let shape = if shape.own == Ty::Bottom { shape.typed(meet()) } else { shape };
         let phi = self.g.create(shape, &inputs);
@@ -102,12 +107,16 @@ impl Parser<'_, '_> {
         };
         let assigned = block.and_then(|block| block.assigned_in_loop.as_ref());
         for (slot, local) in merged.values.locals.iter_mut().enumerate() {
-            let ty = type_of(block.map(|block| block.entry.locals[slot]));
+            let entry = block.map(|block| block.entry.locals[slot]);
+            if matches!(entry, Some(Slot::Unusable)) || self.active.if_live(slot, at.region) == TOP {
+                *local = TOP;
+                continue;
+            }
             let invariant = assigned.is_some_and(|assigned| !assigned[slot]);
-            *local = match ty.is_top() || self.active.if_live(slot, at.region) == TOP {
-                true => TOP,
-                false => self.phi(at, Op::Phi.typed(ty), invariant, |path| path.values.locals[slot]),
-            };
+            let is_same = || at.paths.iter().flatten().all(|path| path.values.locals[slot] == *local);
+            if at.phis == Phis::Everywhere || local.is_none() || !is_same() {
+                *local = self.phi(at, Op::Phi.typed(type_of(entry)), invariant, |path| path.values.locals[slot]);
+            }
         }
         for (slot, value) in merged.values.stack.iter_mut().enumerate() {
             let ty = type_of(block.map(|block| block.entry.stack[slot]));

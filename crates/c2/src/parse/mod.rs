@@ -65,6 +65,8 @@ struct Parser<'g, 'a> {
     parsed_bytes: u32,
     /// The traps that those methods have hit.
     traps_seen: TrapCounts,
+    /// Whether any value has been kept as its fields. Until then the locals need not be searched for one.
+    has_scalarized: bool,
 }
 
 pub fn parse(g: &mut Graph) -> Res<()> {
@@ -84,6 +86,7 @@ pub fn parse(g: &mut Graph) -> Res<()> {
         newest_object: (NONE, NONE),
         parsed_bytes: 0,
         traps_seen: Default::default(),
+        has_scalarized: false,
     };
     let arguments = parser.start();
     let exits = parser.parse_method(arguments);

@@ -23,6 +23,7 @@ pub fn keeps_values_apart(program: &Program, method: MethodId) -> bool {
 
 impl Parser<'_, '_> {
     pub(super) fn scalarized(&mut self, class: ClassId, fields: &[Node]) -> Node {
+        self.has_scalarized = true;
         self.g.create(Op::InlineType.typed(Ptr::exact(Type::Class(class)).into()), &[&[NONE], fields].concat())
     }
 
@@ -107,6 +108,9 @@ impl Parser<'_, '_> {
 
     /// Before paths part or meet: a Phi merges references only.
     pub(super) fn buffer_all_values(&mut self) {
+        if !self.has_scalarized {
+            return;
+        }
         for slot in 0..self.state.values.locals.len() {
             let value = self.state.values.locals[slot];
             if self.is_scalarized(value) {
@@ -120,6 +124,9 @@ impl Parser<'_, '_> {
 
     /// In the JVM state among `inputs`, lists the fields of each scalarized value for the interpreter to rebuild it.
     pub(super) fn describe_values(&mut self, inputs: &mut Vec<Node>, state_from: usize) {
+        if !self.has_scalarized {
+            return;
+        }
         for slot in state_from..inputs.len() {
             let value = inputs[slot];
             if self.is_scalarized(value) {

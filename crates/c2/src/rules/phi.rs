@@ -269,5 +269,7 @@ fn same_as_all_memory(g: &mut Graph, phi: Node) -> Option<Node> {
     }
     let is_twin =
         |&other: &Node| g.is_memory_phi(other) && g.slice(other) == Slice::BOTTOM && g.inputs(other) == g.inputs(phi);
-    g.users(g.control(phi)).iter().copied().find(is_twin)
+    // A twin uses each of the Phi's inputs. Top keeps no list of its users.
+    let lists = g.inputs(phi).iter().map(|&input| g.users(input)).filter(|users| !users.is_empty());
+    lists.min_by_key(|users| users.len())?.iter().copied().find(is_twin)
 }

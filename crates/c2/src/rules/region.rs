@@ -100,8 +100,11 @@ fn unreachable(g: &mut Graph, region: Node) -> Option<Node> {
         return None;
     }
     // The search is costly, so C2 makes it only where a Phi that is folded could come to feed itself.
-    let is_suspect =
-        g.has(Change::EagerUnreachableRegions) || live_paths(g, region).count() == 1 && has_phis(g, region);
+    // A cycle with a loop node at its head dies with that node's entry, and needs no search to be found dead.
+    let is_suspect = match g.has(Change::EagerUnreachableRegions) {
+        true => !g.has_loop_heads,
+        false => live_paths(g, region).count() == 1 && has_phis(g, region),
+    };
     let cut_off = match g.op(region) {
         Op::Region => is_suspect && g.has_loops && !g.is_reached(region),
         _ => g.is_dead(g.input(region, ENTRY)),

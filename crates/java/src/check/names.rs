@@ -59,11 +59,12 @@ impl Checker<'_> {
     }
 
     fn find_variable(&mut self, Ident { name, span }: &Ident, is_read: bool) -> Result<Option<Expr>> {
-        let mut scope = self.scope;
+        let (mut scope, mut is_outer) = (self.scope, false);
         while let Some(entry) = self.symbols.pop(&mut scope) {
+            is_outer |= matches!(entry, Entry::Class(_) | Entry::Lambda(_));
             match entry {
                 Entry::Var(variable) if self.symbols[variable].name == *name => {
-                    if self.symbols[variable].constant.is_none() {
+                    if is_outer && self.symbols[variable].constant.is_none() {
                         self.capture(variable, *span)?;
                     }
                     return Ok(Some(self.local(variable, *span)));

@@ -79,14 +79,21 @@ const gzipped = readdirSync(siteFolder).map((name) => [name, gzipSync(readFileSy
 console.log(gzipped.map(([name, size]) => `${name} ${Math.round(size / 1000)}`).join(", "));
 
 const site = await serve();
-const fetched = await inFreshBrowser(site.url, (page) =>
-  page.evaluate(async () => {
-    const verdict = await window.loaded;
-    return performance.getEntriesByType("resource").flatMap((file) => (file.startTime < verdict ? [file.name] : []));
-  }),
-);
-const first = gzipped.filter(([name]) => name === "index.html" || fetched.includes(site.url + name));
-report("Fetched before the first verdict", [first.reduce((sum, [, size]) => sum + size, 0) / 1000], "kB", 1200);
+
+async function kilobytesBeforeVerdict(url) {
+  const fetched = await inFreshBrowser(url, (page) =>
+    page.evaluate(async () => {
+      const verdict = await window.loaded;
+      return performance.getEntriesByType("resource").flatMap((file) => (file.startTime < verdict ? [file.name] : []));
+    }),
+  );
+  const first = gzipped.filter(([name]) => name === "index.html" || fetched.includes(site.url + name));
+  return first.reduce((sum, [, size]) => sum + size, 0) / 1000;
+}
+
+report("Fetched before the first verdict", [await kilobytesBeforeVerdict(site.url)], "kB", 1200);
+const ofLink = await kilobytesBeforeVerdict(`${site.url}#example=JDK-8351889`);
+report("The same, if the first visit is by a link", [ofLink], "kB", 1200);
 
 const loads = [];
 while (loads.length < LOADS) loads.push(await inFreshBrowser(site.url, (page) => page.evaluate(() => window.loaded)));

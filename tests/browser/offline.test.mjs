@@ -5,7 +5,21 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { open, press, root, save, scratch, setSource, settled, source, step, tidepool, verdict } from "./harness.mjs";
+import {
+  open,
+  press,
+  profile,
+  root,
+  save,
+  scratch,
+  setSource,
+  settled,
+  site,
+  source,
+  step,
+  tidepool,
+  verdict,
+} from "./harness.mjs";
 import { adder } from "./programs.mjs";
 import { serve, siteFolder } from "./server.mjs";
 
@@ -53,6 +67,61 @@ test("the rest of the engine is fetched when it is first needed, and again if th
   await page.goto(`${host.url}#example=OPENJ9-19849`);
   await page.locator(".verdict", { hasText: "Too many dependencies" }).waitFor();
   assert.equal(await fetches(), 2);
+});
+
+/** Opens the bare address on a host that sends the later parts only once `arrive` has been called. */
+async function visitSlowly(t, options) {
+  const page = await (await profile(t, options)).newPage();
+  let arrive;
+  const arrival = new Promise((resolve) => (arrive = resolve));
+  const asked = [];
+  await page.route(/_(more|rest)\./, async (route) => {
+    const kind = route.request().resourceType();
+    asked.push(kind);
+    // A request that blocks the page is answered at once, or the test could not go on.
+    if (kind !== "xhr") await arrival;
+    await route.continue().catch(() => {});
+  });
+  await page.goto(site.url);
+  await settled(page);
+  return { page, asked, arrive };
+}
+
+test("a first visit gives its verdict on the first parts alone, and then fetches the second ones", async (t) => {
+  const { page, asked, arrive } = await visitSlowly(t);
+  assert.match(await verdict(page), /Nothing fired/);
+  await page.locator(".code-lines").hover();
+  await page.getByLabel("Java source").hover();
+  await page.waitForFunction(() => location.hash);
+  await page.waitForTimeout(1000);
+  assert.deepEqual(asked, ["fetch", "fetch"]);
+
+  const arrived = page.waitForResponse(/ui_more/);
+  arrive();
+  await (await arrived).finished();
+  await page.waitForTimeout(1000);
+  await press(page, "Trace a real bug");
+  assert.match(await verdict(page), MISMATCH);
+  assert.deepEqual(asked, ["fetch", "fetch"]);
+});
+
+test("a user who is quicker than the second parts loses nothing", async (t) => {
+  const { page, asked, arrive } = await visitSlowly(t);
+  await page.getByRole("button", { name: "Trace a real bug" }).click();
+  assert.equal(asked.filter((kind) => kind === "xhr").length, 1);
+  arrive();
+  await page.locator(".verdict", { hasText: MISMATCH }).waitFor();
+  await page.goBack();
+  await page.getByRole("region", { name: "Welcome" }).waitFor();
+});
+
+test("a page whose second part cannot be had says so", async (t) => {
+  const page = await (await profile(t, { expectedFault: /ui_more/ })).newPage();
+  await page.route(/ui_more/, (route) => route.fulfill({ status: 404 }));
+  await page.goto(site.url);
+  await settled(page);
+  await page.getByRole("button", { name: "Examples" }).click();
+  await page.getByText("The rest of Tidepool could not be loaded").waitFor();
 });
 
 test("a new release replaces the old one whole, and the page offers it", async (t) => {

@@ -5,7 +5,9 @@ import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "nod
 import { join } from "node:path";
 import { type BuildOptions, buildSync, transformSync } from "esbuild";
 import { fillTemplate, LINK, TEMPLATE } from "../src/template.ts";
-import { partEngine } from "./part-engine.ts";
+import { ENGINE_PARTS, UI_PARTS } from "../src/wasm/parts.ts";
+import { partEngine, partUi } from "./part.ts";
+import { type Program, rehearse } from "./rehearse.ts";
 
 const site = "target/site";
 const read = (name: string) => readFileSync(join(site, name));
@@ -17,17 +19,39 @@ function bundle(entry: string, options: BuildOptions = {}): string {
   return outputFiles.map((file) => file.text).join("");
 }
 
-/** The bindings that wasm-bindgen made, taken out of the site to become part of a larger script. */
-function takeBindings(name: string): string {
-  const { code } = transformSync(read(name), { minify: true });
-  rmSync(join(site, name));
-  return code;
+/** What wasm-bindgen made, taken out of the site: the bindings become part of a larger script, and the module is parted. */
+function takeProgram(name: string): Program {
+  const [script, module] = [`${name}.js`, `${name}_bg.wasm`].map((file) => {
+    const content = read(file);
+    rmSync(join(site, file));
+    return content;
+  });
+  // The page instantiates its module by itself, for which it needs two functions that the bindings keep private.
+  const publicNames = "{ initSync }";
+  if (!script?.includes(publicNames)) throw new Error(`${name}.js no longer has \`${publicNames}\``);
+  const opened = script.toString().replace(publicNames, "{ imports: __wbg_get_imports, start: __wbg_finalize_init }");
+  return { bindings: transformSync(opened, { minify: true }).code, module: new Uint8Array(module ?? []) };
+}
+
+/** The name, the tour and the source of one entry after another. */
+function galleryTexts(): string[] {
+  const folder = "www/gallery";
+  const tours = readdirSync(folder).filter((file) => file.endsWith(".md"));
+  const names = tours.sort().map((file) => file.slice(0, -".md".length));
+  return names.flatMap((name) => [
+    name,
+    ...["md", "java"].map((ending) => readFileSync(join(folder, `${name}.${ending}`), "utf8")),
+  ]);
+}
+
+function writeParts(names: readonly string[], parts: Uint8Array[]): void {
+  for (const [at, name] of names.entries()) write(name, parts[at] ?? "");
 }
 
 /** `index.html` with a place for each file's base64 where it had the file's address. */
 function singleFileTemplate(): string {
   const loader = bundle("www/src/unpack.ts");
-  const names = [LINK, TEMPLATE, "app.css", "app.js", "worker.js", "ui_bg.wasm", "engine_bg.wasm", "engine_rest.bin"];
+  const names = [LINK, TEMPLATE, "app.css", "app.js", "worker.js", ...UI_PARTS, ...ENGINE_PARTS];
   const files = names.map((name) => `<script type="application/octet-stream" id="${name}">{{${name}}}</script>\n`);
   return read("index.html")
     .toString()
@@ -46,12 +70,15 @@ function serviceWorker(): string {
   });
 }
 
-const [first, second] = await partEngine(new Uint8Array(read("engine_bg.wasm")));
-write("engine_bg.wasm", first);
-write("engine_rest.bin", second);
+const [ui, engine] = [takeProgram("ui"), takeProgram("engine")];
+// A build for work on the page is not worth a rehearsal, and is too large for a browser to compile while it waits.
+const needs =
+  process.env.SITE_PROFILE === "site-dev" ? { ui: () => true, engine: () => true } : await rehearse(ui, engine);
+writeParts(UI_PARTS, partUi(ui.module, needs.ui, galleryTexts()));
+writeParts(ENGINE_PARTS, partEngine(engine.module, needs.engine));
 write("app.css", bundle("www/styles/index.css"));
-write("app.js", takeBindings("ui.js") + bundle("www/src/main.ts", { globalName: "Glue" }));
-write("worker.js", takeBindings("engine.js") + bundle("www/workers/engine.ts"));
+write("app.js", ui.bindings + bundle("www/src/main.ts", { globalName: "Glue" }));
+write("worker.js", engine.bindings + bundle("www/workers/engine.ts"));
 write(TEMPLATE, singleFileTemplate());
 write("offline.js", serviceWorker());
 

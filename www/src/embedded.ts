@@ -7,8 +7,9 @@ export function embedded(name: string): Bytes | undefined {
   return element instanceof HTMLScriptElement ? decode(element.text) : undefined;
 }
 
-export function decode(base64: string): Bytes {
-  const binary = atob(base64);
+export const decode = (base64: string) => lowBytes(atob(base64));
+
+export function lowBytes(binary: string): Bytes {
   const bytes = new Uint8Array(binary.length);
   for (let i = 0; i < binary.length; i++) bytes[i] = binary.charCodeAt(i);
   return bytes;

@@ -1,35 +1,53 @@
 // The page's end of a worker that runs the engine.
 
-import { asset } from "./assets.ts";
+import { asset, isFirstVisit } from "./assets.ts";
 import type { Bytes } from "./embedded.ts";
-import { rejoin } from "./engine-parts.ts";
+import { assemble, compile, ENGINE_PARTS, release } from "./wasm/parts.ts";
 
 /** How long outdated work may go on. Letting it finish keeps the worker's cached warm-up; a restart does not. */
 const GRACE_MS = 200;
 
-const firstPart = asset("engine_bg.wasm");
+/** The engine as far as its first few parts make it. Each function of a later part is a stub that traps. */
+interface Build {
+  module: WebAssembly.Module;
+  parts: number;
+}
+
+/** With this many parts, the engine does all that a run on C2 asks of it. */
+const USUAL_PARTS = 2;
+
+const downloads: Bytes[] = [];
+/** Each new worker gets the fullest build that there is. */
+let fullest: Build | undefined;
+let loading: Promise<unknown> = Promise.resolve();
+
+/** Gives a build of at least this many parts. A part that fails to load is fetched again by the next call. */
+function load(parts: number): Promise<Build> {
+  const loaded = loading.then(async () => {
+    if (fullest && fullest.parts >= parts) return fullest;
+    const fetched = await Promise.all(ENGINE_PARTS.slice(downloads.length, parts).map(asset));
+    fullest = { module: await compile(assemble([...downloads, ...fetched])), parts };
+    downloads.push(...fetched);
+    if (parts === ENGINE_PARTS.length) downloads.forEach(release);
+    return fullest;
+  });
+  loading = loaded.catch(() => {});
+  return loaded;
+}
+
+export const prefetchEngine = () => load(USUAL_PARTS);
 
 /** One download and one compilation serve every worker, and a restart needs no network. */
 export const engineCode = Promise.all([
   asset("worker.js").then((script) => URL.createObjectURL(new Blob([script], { type: "text/javascript" }))),
-  firstPart.then((bytes) => WebAssembly.compile(bytes)),
+  load(isFirstVisit ? 1 : USUAL_PARTS),
 ]);
 
-/** The engine with no stubs in it, once a request has needed that. Every later worker gets it. */
-let whole: WebAssembly.Module | undefined;
-let loading: Promise<void> | undefined;
-
-function loadWhole(): Promise<void> {
-  loading ??= Promise.all([firstPart, asset("engine_rest.bin")])
-    .then(async (parts) => {
-      whole = await WebAssembly.compile(await rejoin(...parts));
-    })
-    .catch((error) => {
-      loading = undefined;
-      throw error;
-    });
-  return loading;
-}
+let onAnswer = () => {};
+/** Is kept when a worker has first answered a request, or has crashed on it. */
+export const firstAnswer = new Promise<void>((resolve) => {
+  onAnswer = resolve;
+});
 
 /** The first worker starts while the page is still being built. */
 const early = [spawn()];
@@ -47,7 +65,7 @@ interface Job {
 }
 
 export class Engine {
-  #worker?: Promise<Worker>;
+  #worker?: ReturnType<typeof spawn>;
   #running?: Job;
   #waiting: Job[] = [];
 
@@ -77,7 +95,7 @@ export class Engine {
   }
 
   #restart(): void {
-    this.#worker?.then((worker) => worker.terminate());
+    this.#worker?.then(({ worker }) => worker.terminate());
     this.#worker = undefined;
     this.#running = undefined;
     this.#next();
@@ -89,7 +107,7 @@ export class Engine {
     if (!job) return;
     this.#running = job;
     this.#worker ??= early.pop() ?? spawn();
-    const worker = await this.#worker;
+    const { worker, parts } = await this.#worker;
     const retry = () => {
       if (this.#running !== job) return;
       if (!job.isOutdated) this.#waiting.unshift(job);
@@ -97,8 +115,9 @@ export class Engine {
     };
     const settle = (answer: Bytes | string | number | null): unknown => {
       if (this.#running !== job) return;
-      if (answer === null) return loadWhole().then(retry, (error) => settle(String(error)));
+      if (answer === null) return load(parts + 1).then(retry, (error) => settle(String(error)));
       if (typeof answer === "number") return job.onProgress?.(answer);
+      onAnswer();
       if (typeof answer === "string") {
         job.reject(answer);
         return this.#restart();
@@ -113,9 +132,10 @@ export class Engine {
   }
 }
 
-async function spawn(): Promise<Worker> {
-  const [script, module] = await engineCode;
+async function spawn(): Promise<{ worker: Worker; parts: number }> {
+  const [script, first] = await engineCode;
+  const { module, parts } = fullest ?? first;
   const worker = new Worker(script);
-  worker.postMessage({ module: whole ?? module, isWhole: whole !== undefined });
-  return worker;
+  worker.postMessage({ module, isWhole: parts === ENGINE_PARTS.length });
+  return { worker, parts };
 }

@@ -1,17 +1,21 @@
 //! The gallery: each entry is a Java file and a Markdown tour in `www/gallery`. `docs/gallery.md` has the format.
 //!
-//! The files are compiled in. Only the two front ends depend on this crate, so editing a tour rebuilds no compiler.
+//! The command line has the files compiled in. Only the two front ends depend on this crate, so editing a tour rebuilds no compiler.
 
 use serde::de::value::BorrowedStrDeserializer;
 use serde::{Deserialize, Serialize};
 use tidepool_protocol::{Link, Outcome, Reproducer, Stop, Tour, View, find_bug};
 use tidepool_trace::{Colour, Filters, Mode, Scope};
 
-/// Name, tour and source.
-const FILES: &[(&str, &str, &str)] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
+/// The name, tour and source of an entry.
+pub type Entry<'a> = (&'a str, &'a str, &'a str);
+
+const FILES: &[Entry] = include!(concat!(env!("OUT_DIR"), "/gallery.rs"));
 
 /// The entry that a first visit shows.
 pub const FIRST_EXAMPLE: &str = "welcome";
+pub const FIRST_ENTRY: Entry =
+    (FIRST_EXAMPLE, include_str!("../../../www/gallery/welcome.md"), include_str!("../../../www/gallery/welcome.java"));
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -39,18 +43,27 @@ pub struct Example {
 
 /// Every entry: lessons, then bugs, then the rest.
 pub fn gallery() -> Vec<Example> {
-    let mut examples: Vec<Example> = FILES.iter().map(load).collect();
+    gallery_of(FILES)
+}
+
+/// As `gallery`, for the page, which fetches the entries when it needs them.
+pub fn gallery_of(entries: &[Entry]) -> Vec<Example> {
+    let mut examples: Vec<Example> = entries.iter().map(load).collect();
     examples.sort_by_key(|example| (example.shelf, example.order));
     examples
 }
 
 /// The entry with this name, in any letter case, or for this bug.
 pub fn find_example(name: &str) -> Option<Example> {
-    let name = find_bug(name).map_or(name, |bug| bug.id);
-    FILES.iter().find(|file| file.0.eq_ignore_ascii_case(name)).map(load)
+    find_among(FILES, name)
 }
 
-fn load(&(name, tour, source): &(&str, &str, &str)) -> Example {
+pub fn find_among(entries: &[Entry], name: &str) -> Option<Example> {
+    let name = find_bug(name).map_or(name, |bug| bug.id);
+    entries.iter().find(|entry| entry.0.eq_ignore_ascii_case(name)).map(load)
+}
+
+fn load(&(name, tour, source): &Entry) -> Example {
     Example::parse(name, tour, source).unwrap_or_else(|error| panic!("www/gallery/{name}.md: {error}"))
 }
 

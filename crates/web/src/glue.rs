@@ -55,6 +55,9 @@ extern "C" {
     pub fn frozen_files() -> Vec<File>;
     #[wasm_bindgen(js_name = frozenLink)]
     pub fn frozen_link() -> String;
+    /// The name, the tour and the source of one entry after another.
+    #[wasm_bindgen(js_name = galleryTexts)]
+    pub fn gallery_texts() -> Vec<String>;
     #[wasm_bindgen(js_name = wasReloaded)]
     pub fn was_reloaded() -> bool;
     /// HTML that is safe whoever wrote the text.

@@ -2,6 +2,7 @@
 
 mod app;
 mod engine;
+mod examples;
 mod glossary;
 mod glue;
 mod icons;

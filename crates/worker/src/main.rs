@@ -82,6 +82,8 @@ fn reduce(reduction: &mut Option<Reduction>, request: ReduceRequest) -> Result<R
     })
 }
 
+/// Each kind of question stays a function of its own, so that a part of the engine can do without it.
+#[inline(never)]
 fn reply<Q: Question>(question: Q, answer: impl FnOnce(Q) -> Q::Answer) -> Vec<u8> {
     postcard::to_allocvec(&answer(question)).expect("answers hold only sequences of known length")
 }

@@ -5,7 +5,7 @@ use std::time::{Duration, SystemTime};
 use std::{fs, thread};
 
 use crate::WASM_CRATES;
-use crate::shell::{Result, command, root, run};
+use crate::shell::{Result, command, finish, root, run};
 use crate::tools::{self, WASM_TARGET};
 
 /// The site is put together here, so that a server never sees half of it. `www/build/bundle.ts` knows this place too.
@@ -33,7 +33,7 @@ pub fn build(profile: Profile) -> Result {
     remove_folder(&staging)?;
     side_by_side(|| bind(PROGRAMS[0], name, profile), || bind(PROGRAMS[1], name, profile))?;
     fs::copy(root().join("www/index.html"), staging.join("index.html"))?;
-    run("npm", &["run", "--silent", "bundle"])?;
+    finish(command("npm", &["run", "--silent", "bundle"]).env("SITE_PROFILE", name))?;
     remove_folder(&dist)?;
     Ok(fs::rename(staging, dist)?)
 }
@@ -47,7 +47,7 @@ fn bind(program: &str, folder: &str, profile: Profile) -> Result {
         return Ok(());
     }
     let bound = format!("{STAGING}/{program}_bg.wasm");
-    // The engine is parted by the names of its functions, which `www/build/part-engine.ts` then drops.
+    // The engine is parted by the names of its functions, which `www/build/part.ts` then drops.
     let names = (program == "engine").then_some("--debuginfo");
     run("wasm-opt", &SHRINK.split(' ').chain(names).chain([&*bound, "-o", &bound]).collect::<Vec<_>>())
 }

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use gloo_events::EventListener;
 use gloo_timers::callback::Timeout;
-use tidepool_gallery::{FIRST_EXAMPLE, find_example};
+use tidepool_gallery::FIRST_EXAMPLE;
 use tidepool_protocol::{Link, View};
 use wasm_bindgen::JsValue;
 use yew::html::Scope;
@@ -12,6 +12,7 @@ use yew::html::Scope;
 use super::document::Document;
 use super::frame::Mode;
 use super::{App, send};
+use crate::examples::find_example;
 use crate::glue::{self, window};
 
 /// Safari allows a hundred changes of the address in thirty seconds.

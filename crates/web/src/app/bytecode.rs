@@ -12,6 +12,7 @@ use crate::viewer::SourceSpot;
 use crate::widgets::grouped;
 
 impl App {
+    #[inline(never)]
     pub(super) fn bytecode(&self) -> Html {
         let Some(shown) = &self.shown else {
             return html! { <p class="hint">{ "The bytecode shows here once the source compiles." }</p> };

@@ -12,6 +12,7 @@ use crate::widgets::{button, count, with_code};
 const MAX_LISTED: usize = 400;
 
 impl App {
+    #[inline(never)]
     pub(super) fn run_tab(&self) -> Html {
         let Some(outcome) = self.shown.as_ref().map(|shown| &shown.outcome) else {
             return html! { <p class="hint">{ "What the run compiles shows here, once the source compiles." }</p> };

@@ -9,6 +9,7 @@ use tidepool_protocol::{Link, Tour, View};
 use super::App;
 use super::dump::Dump;
 use super::work::Work;
+use crate::examples::find_example;
 use crate::recent::Place;
 
 pub enum Document {
@@ -31,8 +32,7 @@ pub struct Notes {
 
 impl Notes {
     pub fn of(link: &Link) -> Notes {
-        let example =
-            link.example.as_deref().filter(|_| link.tour.stops.is_empty()).and_then(tidepool_gallery::find_example);
+        let example = link.example.as_deref().filter(|_| link.tour.stops.is_empty()).and_then(find_example);
         let tour = match (&example, &link.dump) {
             (Some(example), _) => example.tour.clone().pinned_to(&example.reproducer),
             (None, None) => link.tour.clone().pinned_to(&link.reproducer),

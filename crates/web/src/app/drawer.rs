@@ -53,6 +53,7 @@ impl App {
         }
     }
 
+    #[inline(never)]
     fn log(&self) -> Html {
         let (log, output) = self.outcome.as_ref().map_or(("", ""), |outcome| (&outcome.log, &outcome.output));
         let reproducer = &self.work().reproducer;

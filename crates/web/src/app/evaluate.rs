@@ -43,6 +43,7 @@ impl App {
         self.probe = Probe { arguments: std::mem::take(&mut self.probe.arguments), ..Probe::default() };
     }
 
+    #[inline(never)]
     pub(super) fn evaluation(&self) -> Html {
         let Some(method) = self.shown.as_ref().and_then(|shown| shown.outcome.target()) else {
             return html! { <p class="hint">{ "Once the source compiles, you can run its graph here." }</p> };

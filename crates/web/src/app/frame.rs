@@ -1,7 +1,7 @@
 //! The frame of the page, and the state that belongs to no piece of work.
 
 use gloo_timers::callback::Timeout;
-use tidepool_gallery::{FIRST_EXAMPLE, find_example};
+use tidepool_gallery::FIRST_EXAMPLE;
 use tidepool_protocol::Verdict;
 use yew::prelude::*;
 
@@ -9,6 +9,7 @@ use super::document::Document;
 use super::drawer::Tab;
 use super::running::Status;
 use super::{App, address};
+use crate::examples::find_example;
 use crate::icons::{self, Icon};
 use crate::splitter::{Side, Splitter};
 use crate::viewer::Viewer;
@@ -154,7 +155,7 @@ impl App {
                 </main>
                 if chrome.mode == Mode::Edit { { self.pane_switch() } }
                 { self.status_line() }
-                { self.sheet() }
+                if let Some(sheet) = &chrome.sheet { { self.sheet(sheet) } }
                 { self.file_picker() }
                 <div class="toast" role="status">if let Some((message, _)) = &chrome.toast { { message } }</div>
             </div>
@@ -337,18 +338,18 @@ impl App {
         self.click(move |app| app.open_sheet(sheet.clone()))
     }
 
-    fn sheet(&self) -> Html {
-        let (title, body) = match &self.chrome.sheet {
-            None => return Html::default(),
-            Some(Sheet::Gallery) => ("Examples", self.gallery()),
-            Some(Sheet::Open) => ("Open", self.open_sheet_body()),
-            Some(Sheet::Share) => ("Share", self.share()),
-            Some(Sheet::Help) => ("Help", self.help()),
-            Some(Sheet::Model) => ("The model", self.model_reference()),
-            Some(Sheet::Glossary(term)) => ("Glossary", glossary::sheet(*term)),
-            Some(Sheet::Which) => ("Which bug is this?", self.diagnosis()),
-            Some(Sheet::Report) => ("Full report", self.report()),
-            Some(Sheet::CopyByHand(text)) => (
+    #[inline(never)]
+    fn sheet(&self, sheet: &Sheet) -> Html {
+        let (title, body) = match sheet {
+            Sheet::Gallery => ("Examples", self.gallery()),
+            Sheet::Open => ("Open", self.open_sheet_body()),
+            Sheet::Share => ("Share", self.share()),
+            Sheet::Help => ("Help", self.help()),
+            Sheet::Model => ("The model", self.model_reference()),
+            Sheet::Glossary(term) => ("Glossary", glossary::sheet(*term)),
+            Sheet::Which => ("Which bug is this?", self.diagnosis()),
+            Sheet::Report => ("Full report", self.report()),
+            Sheet::CopyByHand(text) => (
                 "This browser keeps its clipboard closed: select the text and copy it",
                 html! { <textarea class="field code" aria-label="Text to copy" rows="8" readonly=true value={text.clone()} /> },
             ),

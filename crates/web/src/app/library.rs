@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use tidepool_gallery::{Example, Shelf, gallery};
+use tidepool_gallery::{Example, Shelf};
 use tidepool_protocol::Link;
 use tidepool_protocol::{bugs, find_bug};
 use wasm_bindgen::JsValue;
 use yew::prelude::*;
 
 use super::{App, files};
+use crate::examples::gallery;
 use crate::icons;
 use crate::recent::{self, Version};
 use crate::widgets::{button, count, icon_button, markdown, value_of};

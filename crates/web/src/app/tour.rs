@@ -173,6 +173,7 @@ impl App {
         }
     }
 
+    #[inline(never)]
     fn stop_note(&self, position: usize) -> Html {
         let stops = &self.notes().tour.stops;
         let to = |position: usize| self.click(move |app| app.go_to_stop(position));
@@ -204,6 +205,7 @@ impl App {
         }
     }
 
+    #[inline(never)]
     fn stop_form(&self, position: usize) -> Html {
         let Tour { title, stops, .. } = &self.notes().tour;
         let edit = |set: fn(&mut Tour, usize, String)| {

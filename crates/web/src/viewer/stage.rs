@@ -67,6 +67,7 @@ impl Viewer {
         html! { <div class="side">{ self.caption(reel, props.view.compare) }{ body }</div> }
     }
 
+    #[inline(never)]
     fn no_nodes(&self, reel: &Reel) -> Html {
         let offer = |label, action| Some(button("", None, label, self.act(action)));
         match (&reel.view.mode, reel.view.scope) {
@@ -98,6 +99,7 @@ impl Viewer {
         }
     }
 
+    #[inline(never)]
     pub(super) fn canvas(&self, reel: &Reel, in_other: bool) -> Html {
         let on_gesture = self.link.batch_callback(move |gesture| match gesture {
             Gesture::Click(target, adds) => vec![Action::Click(target, adds, in_other)],

@@ -33,6 +33,7 @@ pub fn plain(reel: &Reel) -> String {
 }
 
 impl Viewer {
+    #[inline(never)]
     pub(super) fn dump_view(&self, reel: &Reel, in_other: bool) -> Html {
         let lines = reel.with_moment(|moment| moment.dump_lines());
         let lead = reel.view.selected.last().copied().or(reel.tape.trace.step(reel.step).subject);
@@ -67,6 +68,7 @@ impl Viewer {
         html! { <List class="dump" label="Nodes as text" {count} {rows} {current} /> }
     }
 
+    #[inline(never)]
     pub(super) fn loop_view(&self, reel: &Reel, in_other: bool) -> Html {
         let diff = reel.tape.diff();
         let graph = Graph::new(&reel.tape.trace, &diff.after);

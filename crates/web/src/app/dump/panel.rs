@@ -1,6 +1,5 @@
 //! Stands in for the editor: the dump's compilations, what is wrong with them, and the crash log.
 
-use tidepool_gallery::find_example;
 use tidepool_protocol::{Compilation, Crash, DumpContents, Provenance};
 use tidepool_trace::{Finding, Scope, StepId};
 use yew::prelude::*;
@@ -8,6 +7,7 @@ use yew::prelude::*;
 use super::Dump;
 use super::focus::READABLE;
 use crate::app::App;
+use crate::examples::find_example;
 use crate::widgets::{Select, button, count};
 
 impl Dump {

@@ -81,6 +81,7 @@ impl Viewer {
         self.link.callback(move |event: InputEvent| Action::Ask(field, value_of(&event)))
     }
 
+    #[inline(never)]
     pub(super) fn search(&self) -> Html {
         let (hits, links) = (self.query.hits.clone(), self.links());
         let alive = |hit: &Hit| match *hit {
@@ -123,6 +124,7 @@ impl Viewer {
         }
     }
 
+    #[inline(never)]
     pub(super) fn paths(&self) -> Html {
         let diff = self.reel.tape.diff();
         let graph = Graph::new(&self.reel.run.trace, &diff.after);

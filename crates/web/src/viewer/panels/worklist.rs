@@ -13,6 +13,7 @@ use crate::viewer::{Props, Viewer};
 use crate::widgets::count;
 
 impl Viewer {
+    #[inline(never)]
     pub(super) fn worklist(&self, props: &Props) -> Html {
         let links = self.links();
         let queue = in_order_taken(&links.tape.trace, links.step, &links.tape.diff().after.worklist);

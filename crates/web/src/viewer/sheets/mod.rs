@@ -26,6 +26,7 @@ fn select(link: &html::Scope<Viewer>, node: NodeId, in_other: bool) -> Callback<
 }
 
 impl Viewer {
+    #[inline(never)]
     pub(super) fn sheet_view(&self, reel: &Reel, sheet: &Sheet, in_other: bool) -> Html {
         match &sheet.content {
             Content::Trees => self.trees(reel, sheet, in_other),

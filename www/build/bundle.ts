@@ -9,7 +9,7 @@ import { ENGINE_PARTS, UI_PARTS } from "../src/wasm/parts.ts";
 import { partEngine, partUi } from "./part.ts";
 import { type Program, rehearse } from "./rehearse.ts";
 
-const site = "target/site";
+const site = "target/staging";
 const read = (name: string) => readFileSync(join(site, name));
 const write = (name: string, data: string | Uint8Array) => writeFileSync(join(site, name), data);
 const sha256 = (data: string | Buffer) => createHash("sha256").update(data).digest("base64");

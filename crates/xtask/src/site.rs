@@ -9,7 +9,8 @@ use crate::shell::{Result, command, finish, root, run};
 use crate::tools::{self, WASM_TARGET};
 
 /// The site is put together here, so that a server never sees half of it. `www/build/bundle.ts` knows this place too.
-const STAGING: &str = "target/site";
+/// It must not be named after a profile: Cargo keeps that profile's macros and build scripts there.
+const STAGING: &str = "target/staging";
 const PROGRAMS: [&str; 2] = ["ui", "engine"];
 /// Like functions end up side by side, which gzip rewards.
 const SHRINK: &str = "-Oz -ocimfs 30 --low-memory-unused --zero-filled-memory --reorder-functions-by-name";

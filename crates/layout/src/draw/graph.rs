@@ -11,8 +11,11 @@ use crate::layered::{BOX_HEIGHT, Layout, OVERHANG, Route, Spot};
 use crate::scene::{marked, shorten, subjects};
 use crate::{Card, Chip, Moment, Port, Scene, Wire, category_name, change_name};
 
+/// A wire is drawn for at least this many rows above its end, which is more than a screen holds when it can be read.
+const OWN_ROWS: i32 = 16;
+
 pub fn draw(moment: &Moment, scene: &Scene, layout: &Layout, marks: &Marks) -> Picture {
-    let wires = scene.wires.iter().map(|wire| draw_wire(wire, layout, marks));
+    let wires = draw_wires(&scene.wires, layout, marks);
     let cards = scene.cards.iter().zip(&layout.spots).map(|(card, &spot)| draw_card(card, spot, marks));
     let mut shown: Vec<(NodeId, usize)> = scene.nodes().collect();
     shown.sort_unstable();
@@ -35,20 +38,46 @@ fn area(spot: Spot) -> Rect {
     Rect::sized(spot.left, spot.top(), spot.width, BOX_HEIGHT).grown(OVERHANG + 4)
 }
 
-fn draw_wire(wire: &Wire, layout: &Layout, marks: &Marks) -> Piece {
-    let route = layout.route(&wire.link);
+fn draw_wires<'a>(wires: &'a [Wire], layout: &'a Layout, marks: &Marks) -> impl Iterator<Item = Piece> + use<'a> {
+    let classes = Vec::from_iter(wires.iter().map(|wire| class_of(wire, layout, marks)));
+    let first_rows = first_rows(wires, &classes, layout);
+    wires
+        .iter()
+        .zip(classes)
+        .zip(first_rows)
+        .map(|((wire, class), first_row)| draw_wire(wire, layout.route_from(&wire.link, first_row), class))
+}
+
+/// The row from which each wire has to be drawn. A thousand wires may share one trunk, and to draw each from the top
+/// would draw that trunk a thousand times. So a long wire starts where the last one that looks the same has branched off.
+fn first_rows(wires: &[Wire], classes: &[String], layout: &Layout) -> Vec<i32> {
+    let (start, end) =
+        (|at: usize| layout.spots[wires[at].link.from].row, |at: usize| layout.spots[wires[at].link.to].row);
+    let look = |at: usize| (wires[at].link.net, &classes[at]);
+    let mut long = Vec::from_iter((0..wires.len()).filter(|&at| end(at) - start(at) > OWN_ROWS));
+    long.sort_by_key(|&at| (look(at), end(at)));
+    let mut first_rows = vec![i32::MIN; wires.len()];
+    for pair in long.windows(2).filter(|pair| look(pair[0]) == look(pair[1])) {
+        first_rows[pair[1]] = (end(pair[0]) - 1).min(end(pair[1]) - OWN_ROWS);
+    }
+    first_rows
+}
+
+fn class_of(wire: &Wire, layout: &Layout, marks: &Marks) -> String {
+    let is_upward = layout.spots[wire.link.to].row <= layout.spots[wire.link.from].row;
     let mut class = ["wire ", category_name(wire.category)].concat();
     let extras = [
         wire.change.map(change_name),
-        (wire.category == tidepool_trace::Category::Control
-            && !wire.link.spine
-            && !route.upward
-            && wire.slot.is_some())
-        .then_some("pin"),
+        (wire.category == tidepool_trace::Category::Control && !wire.link.spine && !is_upward && wire.slot.is_some())
+            .then_some("pin"),
         (marks.selected.contains(&wire.source) || marks.selected.contains(&wire.user)).then_some("selected"),
         (marks.blamed.contains(&wire.source) && marks.blamed.contains(&wire.user)).then_some("blamed"),
     ];
     extras.into_iter().flatten().for_each(|name| _ = write!(class, " {name}"));
+    class
+}
+
+fn draw_wire(wire: &Wire, route: Route, class: String) -> Piece {
     let points = route.points.iter().map(|&(x, y)| Rect::sized(x, y, 0, 0));
     Piece {
         key: (Layer::Wires, [wire.user.0, wire.slot.unwrap_or(0), wire.source.0]),

@@ -53,6 +53,8 @@ pub struct Link {
     pub back: bool,
     /// To be kept straight before all others.
     pub spine: bool,
+    /// Whether its end belongs right below its start, as a Phi belongs below its Region.
+    pub tight: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -96,7 +98,7 @@ pub struct Layout {
 impl Layout {
     /// Lays the diagram out from scratch.
     pub fn new(diagram: &Diagram) -> Layout {
-        let ranks = rank::rank(diagram, &rank::Dag::new(diagram));
+        let ranks = rank::rank(diagram);
         let mut rows = rows::Rows::new(diagram, &ranks);
         order::untangle(&mut rows);
         let lefts = place::place(&rows);
@@ -130,8 +132,13 @@ impl Layout {
     }
 
     pub fn route(&self, link: &Link) -> Route {
+        self.route_from(link, i32::MIN)
+    }
+
+    /// The route without the rows above `first_row`. That of a link that runs upwards is always whole.
+    pub fn route_from(&self, link: &Link, first_row: i32) -> Route {
         let (from, to) = (self.spots[link.from], self.spots[link.to]);
-        Route::new(link, from, to, self.trunks.get(&(link.net, to.row <= from.row)))
+        Route::new(link, from, to, self.trunks.get(&(link.net, to.row <= from.row)), first_row)
     }
 
     fn routed(diagram: &Diagram, spots: Vec<Spot>, hints: &FxHashMap<TrunkKey, Trunk>) -> Layout {

@@ -1,6 +1,11 @@
 //! Gives each shape a row, so that links run down and trunks stay short.
 
+use rustc_hash::FxHashMap;
+
 use super::Diagram;
+
+/// With no more lanes than this for each shape, a picture is narrow enough as it is.
+const FEW_LANES: u64 = 2;
 
 /// The diagram without the links that close cycles.
 pub struct Dag {
@@ -12,11 +17,21 @@ pub struct Dag {
 
 impl Dag {
     pub fn new(diagram: &Diagram) -> Dag {
-        let count = diagram.shapes.len();
-        let mut above = vec![Vec::new(); count];
-        for link in diagram.links.iter().filter(|link| !link.back) {
-            above[link.to].push(link.from);
+        Dag::of(sources_of(diagram))
+    }
+
+    /// As `new`, but the start of a tight link also comes after all else that leads to the link's end.
+    fn in_step(diagram: &Diagram) -> Dag {
+        let mut above = sources_of(diagram);
+        for link in diagram.links.iter().filter(|link| link.tight && !link.back) {
+            let others = Vec::from_iter(above[link.to].iter().copied().filter(|&other| other != link.from));
+            above[link.from].extend(others);
         }
+        Dag::of(above)
+    }
+
+    fn of(mut above: Vec<Vec<usize>>) -> Dag {
+        let count = above.len();
         let mut position = vec![usize::MAX; count];
         let mut seen = vec![false; count];
         let mut order = Vec::with_capacity(count);
@@ -41,7 +56,43 @@ impl Dag {
     }
 }
 
-pub fn rank(diagram: &Diagram, dag: &Dag) -> Vec<i32> {
+fn sources_of(diagram: &Diagram) -> Vec<Vec<usize>> {
+    let mut sources = vec![Vec::new(); diagram.shapes.len()];
+    for link in diagram.links.iter().filter(|link| !link.back) {
+        sources[link.to].push(link.from);
+    }
+    sources
+}
+
+/// Where data takes more rows than the control beside it, control runs ahead, further with each loop of a long method.
+/// Every Region then has a long way down to its Phis, and the lanes grow with the square of the method's length.
+/// Letting each Region wait for the inputs of its Phis prevents that. It costs rows, so it is done only where it pays.
+pub fn rank(diagram: &Diagram) -> Vec<i32> {
+    let free = rank_by(diagram, &Dag::new(diagram));
+    let free_lanes = lanes(diagram, &free);
+    if free_lanes <= FEW_LANES * diagram.shapes.len() as u64 {
+        return free;
+    }
+    let in_step = rank_by(diagram, &Dag::in_step(diagram));
+    // In a broken graph, waiting may close a cycle, and a link then has to run upwards.
+    let uphill =
+        |rows: &[i32]| diagram.links.iter().filter(|link| !link.back && rows[link.to] <= rows[link.from]).count();
+    let pays = 4 * lanes(diagram, &in_step) < 3 * free_lanes && uphill(&in_step) <= uphill(&free);
+    if pays { in_step } else { free }
+}
+
+/// How many rows all trunks together pass.
+fn lanes(diagram: &Diagram, rows: &[i32]) -> u64 {
+    let mut passed = FxHashMap::<_, u32>::default();
+    for link in &diagram.links {
+        let (from, to) = (rows[link.from], rows[link.to]);
+        let longest = passed.entry((link.net, to <= from)).or_default();
+        *longest = from.abs_diff(to).saturating_sub(1).max(*longest);
+    }
+    passed.into_values().map(u64::from).sum()
+}
+
+fn rank_by(diagram: &Diagram, dag: &Dag) -> Vec<i32> {
     let mut rows = vec![0; diagram.shapes.len()];
     let highest = |rows: &[i32], shape: usize| dag.above[shape].iter().map(|&from| rows[from] + 1).max();
     for &shape in &dag.order {

@@ -119,17 +119,19 @@ pub struct Route {
 }
 
 impl Route {
-    pub(super) fn new(link: &Link, from: Spot, to: Spot, trunk: Option<&Trunk>) -> Route {
+    pub(super) fn new(link: &Link, from: Spot, to: Spot, trunk: Option<&Trunk>, first_row: i32) -> Route {
         let above = |row| row * ROW_PITCH - OVERHANG;
         let below = |row| row * ROW_PITCH + BOX_HEIGHT + OVERHANG;
         let (start, end) = (from.left + link.from_x, to.left + link.to_x);
         let lane = |row| trunk.and_then(|trunk| trunk.lane(row)).unwrap_or(start);
         let mut route = Route { points: Vec::with_capacity(6), upward: to.row <= from.row };
-        route.run(start, from.top() + BOX_HEIGHT, below(from.row));
+        if route.upward || first_row <= from.row {
+            route.run(start, from.top() + BOX_HEIGHT, below(from.row));
+        }
         if route.upward {
             (to.row..=from.row).rev().for_each(|row| route.run(lane(row), below(row), above(row)));
         } else {
-            (from.row + 1..to.row).for_each(|row| route.run(lane(row), above(row), below(row)));
+            (first_row.max(from.row + 1)..to.row).for_each(|row| route.run(lane(row), above(row), below(row)));
         }
         route.run(end, above(to.row), to.top());
         route

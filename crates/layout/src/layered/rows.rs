@@ -65,7 +65,13 @@ impl Rows {
         let start = (source, links[0].from_x + self.items[source].margin);
         let stop = |distance: usize| if distance == 0 { start } else { (first + distance - 1, 0) };
         for distance in 1..spans[spans.len() - 1] {
-            self.items.push(Item { row: if upward { row - distance } else { row + distance }, ..Item::default() });
+            // Most items are lanes, and most lanes have one segment on each side.
+            let sides = [Vec::with_capacity(1), Vec::with_capacity(1)];
+            self.items.push(Item {
+                row: if upward { row - distance } else { row + distance },
+                sides,
+                ..Item::default()
+            });
             let passing = spans.len() - spans.partition_point(|&span| span <= distance);
             self.join(stop(distance - 1), side, stop(distance), passing as u32, spine);
         }

@@ -189,6 +189,7 @@ impl Scene {
             spine: user.control
                 && sea.graph(edge.source).is_control(edge.source)
                 && edge.change != Some(Change::Removed),
+            tight: user.role == Role::Phi && edge.slot == 0 && edge.change != Some(Change::Removed),
         };
         let category = sea.face(edge.source).category;
         // That a new node's edges are new too is not worth a mark.

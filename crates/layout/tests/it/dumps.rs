@@ -75,6 +75,32 @@ fn a_wire_that_is_cut_to_an_area_keeps_its_course_there() {
 }
 
 #[test]
+fn wires_that_share_a_trunk_draw_all_of_it_between_them() {
+    let (picture, easel) = &film(&dump("programs/Wide"), None, &still(2, Filters::show_all()), [2])[0];
+    let (diagram, layout) = easel.placed();
+    let drawn = Vec::from_iter(picture.pieces.iter().filter_map(|piece| match &piece.markup {
+        Markup::Wire(route, _) => Some(route),
+        Markup::Text(_) => None,
+    }));
+    let mut shortened = 0;
+    for (link, own) in diagram.links.iter().zip(&drawn) {
+        let whole = layout.route(link);
+        assert_eq!(own.points.last(), whole.points.last());
+        if **own == whole {
+            continue;
+        }
+        shortened += 1;
+        let trunk = diagram.links.iter().zip(&drawn).filter(|(other, _)| other.net == link.net);
+        let runs = Vec::from_iter(trunk.flat_map(|(_, route)| route.points.chunks(2)));
+        for run in whole.points.chunks(2) {
+            let is_drawn = |y: i32| runs.iter().any(|it| it[0].0 == run[0].0 && (it[0].1..=it[1].1).contains(&y));
+            assert!((run[0].1..=run[1].1).step_by(8).all(is_drawn), "{link:?} has a gap in {run:?}");
+        }
+    }
+    assert!(shortened > 100, "{shortened}");
+}
+
+#[test]
 fn every_phase_draws_in_every_view() {
     for trace in ["base-mismatch/crash", "programs/Caught", "programs/Nested"].map(dump) {
         for mode in [Mode::Graph, Mode::Blocks, Mode::Dominators] {

@@ -1,7 +1,7 @@
 mod broken;
 mod dumps;
 
-use tidepool_layout::layered::{BOX_HEIGHT, Diagram, Layout};
+use tidepool_layout::layered::{BOX_HEIGHT, Diagram, Layout, Link, Shape};
 use tidepool_layout::{Easel, Marks, Moment, Picture, Rect, wind};
 use tidepool_trace::query::{Diff, History};
 use tidepool_trace::{Finding, StepId, Trace, ViewState};
@@ -25,6 +25,29 @@ fn film(
         (picture, easel.clone())
     };
     steps.into_iter().map(frame).collect()
+}
+
+/// In each stage, data takes three rows more than the control beside it.
+#[test]
+fn regions_stay_with_their_phis_however_long_the_method() {
+    const STAGES: usize = 200;
+    const SHAPES: usize = 5;
+    let link = |from: usize, to| Link { from, to, net: from as u32, ..Link::default() };
+    let mut diagram = Diagram::default();
+    for region in (0..STAGES).map(|stage| SHAPES * stage) {
+        let phi = region + 1;
+        let shape = |at: usize| Shape { key: at as u32, width: 60, floats_up: at <= phi, ..Shape::default() };
+        diagram.shapes.extend((region..region + SHAPES).map(shape));
+        diagram.links.push(Link { tight: true, ..link(region, phi) });
+        diagram.links.extend((phi + 1..region + SHAPES).map(|value| link(value - 1, value)));
+        if region > 0 {
+            diagram.links.extend([Link { spine: true, ..link(region - SHAPES, region) }, link(region - 1, phi)]);
+        }
+    }
+    let layout = Layout::new(&diagram);
+    assert_sound((&diagram, &layout));
+    let mut tight = diagram.links.iter().filter(|link| link.tight);
+    assert!(tight.all(|link| layout.spots[link.to].row == layout.spots[link.from].row + 1));
 }
 
 /// No boxes overlap, and every link runs from port to port without passing through a box.

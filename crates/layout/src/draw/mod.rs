@@ -15,6 +15,10 @@ use crate::layered::Route;
 /// The page loads this same sheet.
 const STYLES: &str = include_str!("picture.css");
 
+/// A wire is cut only at every so many of its points, so that a small move of the camera leaves most wires as they are.
+/// The number is even because each pair of points is a straight run, and the runs shape the curves between them.
+const CUT_EVERY: usize = 4;
+
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Rect {
     pub left: i32,
@@ -103,8 +107,8 @@ impl Piece {
         let point = |(x, y): (i32, i32)| Rect::sized(x, y, 0, 0);
         let passes = |ends: &[(i32, i32)]| point(ends[0]).union(point(ends[1])).grown(22).meets(area);
         let (first, last) = (route.points.windows(2).position(passes)?, route.points.windows(2).rposition(passes)?);
-        // Each pair of points is a straight run. The stretch keeps whole runs, as they shape the curves between them.
-        let stretch = &route.points[first / 2 * 2..(last + 2).next_multiple_of(2)];
+        let end = (last + 2).next_multiple_of(CUT_EVERY).min(route.points.len());
+        let stretch = &route.points[first / CUT_EVERY * CUT_EVERY..end];
         if stretch.len() == route.points.len() {
             return Some(Cow::Borrowed(self));
         }

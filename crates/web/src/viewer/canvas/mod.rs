@@ -31,6 +31,8 @@ const SLOP: f64 = 4.0;
 const FAR: f64 = 0.3;
 /// A picture with no more pieces than this is in the page whole.
 const SMALL: usize = 400;
+/// Panning brings in pieces for one such share of the frame's height at a time, which is few enough to draw in one frame.
+const STOCK_SHARE: i32 = 8;
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Target {
@@ -304,7 +306,7 @@ impl Canvas {
             if left_stock || self.stocked.height() > 4 * sight.height() {
                 // A step may be followed by one elsewhere, but panning goes on.
                 let passed = if glides { sight.union(last_sight) } else { sight };
-                self.stocked = passed.grown(if new { 1 } else { sight.height() / 2 });
+                self.stocked = passed.grown(if new { 1 } else { sight.height() / STOCK_SHARE });
             }
             let (stocked, whole) = (self.stocked, picture.pieces.len() <= SMALL);
             let needed = |piece| if whole { Some(Cow::Borrowed(piece)) } else { Piece::within(piece, stocked) };

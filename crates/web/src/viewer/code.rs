@@ -17,6 +17,8 @@ use super::{Props, Viewer};
 /// No more lines are drawn, from a little before the first that matters.
 const MAX_LINES: usize = 1500;
 const LEAD_IN: usize = 200;
+/// Of more lines than this, the browser lays out only those in sight.
+const MANY_LINES: usize = 1000;
 
 impl Viewer {
     pub(super) fn code_view(&self, props: &Props, reel: &Reel, in_other: bool) -> Html {
@@ -96,7 +98,7 @@ fn Lines(props: &LinesProps) -> Html {
     let rows_shown: Html = shown.iter().zip(keys_of(shown)).map(row).collect();
     html! {
         <>
-            <div ref={frame} class="code-lines" role="region" aria-label="Code" tabindex="0" {onclick}>
+            <div ref={frame} class={classes!("code-lines", (shown.len() > MANY_LINES).then_some("long"))} role="region" aria-label="Code" tabindex="0" {onclick}>
                 { rows_shown }
                 if rows.len() > MAX_LINES {
                     <p class="hint">{ format!("These are {MAX_LINES} of {} lines. “Copy as text” gives them all.", rows.len()) }</p>
@@ -146,6 +148,9 @@ struct RowProps {
 fn Row(RowProps { difference, line, classes, is_at_caret }: &RowProps) -> Html {
     let (class, sign) = [("", " "), ("removed", "−"), ("added", "+")][*difference as usize];
     let token = |(Token { text, node, .. }, class): (&Token, &String)| {
+        if node.is_none() && class.is_empty() {
+            return text.into();
+        }
         html! { <span {class} data-node={node.map(|node| node.0.to_string())}>{ text }</span> }
     };
     html! {

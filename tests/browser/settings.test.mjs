@@ -53,6 +53,8 @@ test("a jtreg header offers its runs and its bug, and flags with no effect are n
 test("the profile, the bytecode and the logs show", async (t) => {
   const page = await openSum(t);
   assert.ok((await page.locator('.cm-profile [title*="Branch at bci"]').count()) > 0);
+  assert.ok((await page.locator('.cm-profile [title*="when the compilation on screen began"]').count()) > 0);
+  assert.ok(await page.getByText("the profile as the compiler saw it, not the whole run").isVisible());
 
   await press(page, "Bytecode");
   await page.locator(".cm-line").nth(4).click();

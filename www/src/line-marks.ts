@@ -1,4 +1,4 @@
-// What the editor shows beside lines: the warm-up profile, the verdicts of @IR rules, and the lines of the step or selection.
+// What the editor shows beside lines: the profile as the compiler saw it, the verdicts of @IR rules, and the lines of the step or selection.
 
 import {
   type Extension,
@@ -32,6 +32,11 @@ export const markLines = StateEffect.define<number[]>();
 class CountMarker extends GutterMarker {
   constructor(readonly count: LineCount) {
     super();
+  }
+
+  /** An edit that leaves a count as it is then leaves its element alone. */
+  override eq({ count }: CountMarker): boolean {
+    return count.detail === this.count.detail && count.heat === this.count.heat;
   }
 
   override toDOM(): Node {

@@ -138,6 +138,7 @@ impl App {
                             Document::Source(_) => html! {
                                 <>
                                     <div class="source">{ Html::VRef(self.editor.element().into()) }</div>
+                                    { self.profile_key() }
                                     <Splitter side={Side::Below} variable="--drawer-height" label="Height of the settings" />
                                     { self.drawer() }
                                 </>
@@ -159,6 +160,16 @@ impl App {
                 { self.file_picker() }
                 <div class="toast" role="status">if let Some((message, _)) = &chrome.toast { { message } }</div>
             </div>
+        }
+    }
+
+    /// The counts beside the lines would otherwise be taken for those of the whole run.
+    fn profile_key(&self) -> Html {
+        let has_counts = self.shown.as_ref().is_some_and(|shown| !shown.outcome.profile.is_empty());
+        html! {
+            if has_counts {
+                <p class="hint profile-key">{ "Line counts: the profile as the compiler saw it, not the whole run." }</p>
+            }
         }
     }
 

@@ -336,7 +336,10 @@ impl LineCount {
             count @ ..1_000_000 => format!("{}k", count / 1_000),
             count => format!("{}M", count / 1_000_000),
         };
-        let mut detail = format!("Ran {} in warm-up.", count(profile.count, "time"));
+        let mut detail = format!(
+            "The profile as the compiler saw it: this line had run {} when the compilation on screen began. Later runs are not counted.",
+            count(profile.count, "time")
+        );
         for branch in &profile.branches {
             let (taken, not_taken) = (grouped(branch.taken), grouped(branch.not_taken));
             detail += &format!("\nBranch at bci {}: taken {taken}, not taken {not_taken}.", branch.bci);

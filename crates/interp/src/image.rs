@@ -1,6 +1,6 @@
 //! A program made ready to run: all its code in one list with operands looked up, and its first heap.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::Arc;
 
 use tidepool_bytecode::*;
@@ -58,6 +58,8 @@ pub struct Image {
     pub code: Vec<Insn>,
     /// By method.
     pub routines: Vec<Routine>,
+    /// The places in `code` of the switches on a literal, in order.
+    pub literal_switches: Vec<u32>,
     /// By string constant.
     pub strings: Vec<Ref>,
     /// The offsets of `String.value` and `Throwable.detailMessage`.
@@ -75,6 +77,7 @@ impl Image {
         let mut image = Image {
             code: Vec::new(),
             routines: Vec::new(),
+            literal_switches: Vec::new(),
             strings: Vec::new(),
             chars_offset: offset(ClassId::STRING, "value"),
             message_offset: offset(ClassId::THROWABLE, "detailMessage"),
@@ -164,6 +167,7 @@ impl Image {
             let insn = if names_library { Insn::Slow } else { self.decode(program, instruction.op, entry, has_values) };
             self.code.push(insn);
         }
+        self.literal_switches.extend(method.code.iter().flat_map(literal_switches).map(|index| entry + index));
     }
 
     fn decode(&self, program: &Program, op: Op, entry: u32, has_values: bool) -> Insn {
@@ -208,6 +212,18 @@ impl Image {
             _ => duplication(op).map_or(Insn::Slow, |(count, below)| Insn::Dup(count, below)),
         }
     }
+}
+
+/// The switches whose key is pushed as a constant just before them, and in no other way.
+fn literal_switches(code: &Code) -> Vec<u32> {
+    let is_literal = |pair: &[Instruction]| matches!((pair[0].op, pair[1].op), (Op::Const(_), Op::Switch(_)));
+    let mut found: Vec<u32> =
+        (1..).zip(code.instructions.windows(2)).filter(|it| is_literal(it.1)).map(|it| it.0).collect();
+    if !found.is_empty() {
+        let targets: BTreeSet<u32> = code.instructions.iter().filter_map(|it| it.op.target()).collect();
+        found.retain(|index| !targets.contains(index));
+    }
+    found
 }
 
 fn outcomes(cond: Cond) -> u8 {

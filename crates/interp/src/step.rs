@@ -3,7 +3,7 @@
 use tidepool_bytecode::{Cond, Constant, Implicit, InvokeKind, MethodId, Op, Type};
 
 use crate::calls::Frame;
-use crate::jit::Caller;
+use crate::jit::{Caller, Tier};
 use crate::null_message::null_message;
 use crate::{Abort, Ref, Vm};
 
@@ -138,7 +138,12 @@ impl Vm<'_> {
                 let Some(code) = &program[frame.method].code else { return Ok(()) };
                 let switch = &code.switches[table as usize];
                 let case = switch.cases.binary_search_by_key(&(top as i32), |case| case.0).ok();
-                self.counters.count_case(frame.pc, case, switch.cases.len());
+                // C1 makes a plain jump of a switch on a literal, so C2 finds that none of its cases was ever taken.
+                let is_folded = matches!(frame.tier, Tier::C1 { .. })
+                    && self.image.literal_switches.binary_search(&frame.pc).is_ok();
+                if !is_folded {
+                    self.counters.count_case(frame.pc, case, switch.cases.len());
+                }
                 self.jump(frame, case.map_or(switch.default, |case| switch.cases[case].1), 1);
                 return Ok(());
             }

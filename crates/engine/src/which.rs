@@ -4,7 +4,7 @@
 //! finding all by themselves therefore come first. Only if none does are those named without which it goes away.
 
 use tidepool_protocol::{
-    Bug, Changes, Diagnosis, Diagnostic, Release, Reproducer, Seen, SweepRequest, Symptom, Vm, find_bug,
+    Bug, Changes, Diagnosis, Diagnostic, Release, Reproducer, Seen, SweepRequest, Symptom, Verdict, Vm, find_bug,
 };
 use tidepool_trace::Signature;
 
@@ -15,7 +15,7 @@ use crate::{Job, Session};
 /// How many stress seeds may be tried for a finding that is a race.
 const SEEDS: u32 = 20_000;
 /// The bytecodes that a brief run may go on for with nothing new to compile.
-const BRIEF_WORK: u64 = 10_000_000;
+const BRIEF_WORK: u64 = 4_000_000;
 
 impl Session {
     /// A reproducer with no bug on and no exact release is tried as the first release of each line, newest first.
@@ -86,7 +86,8 @@ impl Session {
         // Most bugs leave the code as it is, so each graph is judged once.
         let mut fires_with = |bugs: Vec<&Bug>| {
             let Some(compiled) = compile_with(&bugs, false) else { return false };
-            let graph = compiled.fingerprint.filter(|_| is_wrong_result && compiled.judged.finding.is_none());
+            let graph =
+                compiled.fingerprint.filter(|_| is_wrong_result && compiled.judged.verdict() != Verdict::Assert);
             if let Some(&(_, fires)) = verdicts.iter().find(|&&(known, _)| graph.is_some() && known == graph) {
                 return fires;
             }
@@ -123,9 +124,11 @@ impl Session {
     /// The job whose shown compilation fails, and how. Under StressIGVN that may be one with another seed.
     fn failing_job(&mut self, job: Job) -> Result<Option<(Job, Seen)>, Vec<Diagnostic>> {
         let reproducer = &job.reproducer.clone();
-        let is_shuffled = job.is_shuffled();
+        // A brief run that is cut short is followed by the whole one, and the seeds can wait for that.
+        let is_last_run = !job.history.is_cut_short() || self.effort.work > BRIEF_WORK;
+        let has_seeds_to_try = job.is_shuffled() && is_last_run;
         let own = finding_of(job);
-        if !is_shuffled || !matches!(own, Ok(None)) {
+        if !has_seeds_to_try || !matches!(own, Ok(None)) {
             return own;
         }
         let request =
@@ -137,7 +140,7 @@ impl Session {
     }
 
     fn seeds_worth_trying(&mut self, reproducer: &Reproducer) -> Result<u32, Vec<Diagnostic>> {
-        /// About two seconds of compiling.
+        /// A few seconds of compiling.
         const STEPS: u32 = 3_000_000;
         let steps = self.job(reproducer)?.attempt(Order::seeded(1), &Seen::Nothing).map_err(|it| vec![it])?.steps;
         Ok((STEPS / steps.max(1)).clamp(1, SEEDS))

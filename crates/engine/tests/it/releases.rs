@@ -91,3 +91,21 @@ fn a_bug_that_another_hides_is_named_too() {
     assert!(["JDK-8298118", "JDK-8271954"].iter().all(|id| diagnosis.fixes.contains(&id.to_string())), "{diagnosis:?}");
     assert_eq!(diagnosis.first_release(), Some(release("20.0.0")));
 }
+
+#[test]
+fn a_bug_is_found_however_long_the_program_computes_before_or_after_it() {
+    let example = find_example("JDK-8298118").unwrap().reproducer;
+    let class = example.source.split("class ").nth(1).unwrap().split_whitespace().next().unwrap();
+    let (call, busy) = (format!("{class}.main(args);"), "for (int i = 0; i < 3_000_000; i++) sum += i ^ sum;");
+    for (body, is_cut_short) in [(format!("{call} {busy}"), true), (format!("{busy} {call}"), true), (call, false)] {
+        let first =
+            format!("public class First {{ static int sum; public static void main(String[] args) {{ {body} }} }}");
+        let source = format!("{first}\n{}", example.source.replace("public class", "class"));
+        let mut reproducer = Reproducer { source, ..example.clone() };
+        reproducer.flags.push("-XX:CompileCommand=exclude,First::main".into());
+        reproducer.set_jdk(release("17.0.1"));
+        let diagnosis = Session::default().which(&reproducer).unwrap();
+        assert_eq!((&diagnosis.fixes[..], diagnosis.is_cut_short), (&["JDK-8298118".to_owned()][..], is_cut_short));
+        assert_eq!(diagnosis.advice().contains("only its beginning"), is_cut_short);
+    }
+}

@@ -640,6 +640,22 @@ table! {
             confirmed: OnVm(R17, "ccp/TestInfiniteIGVNAfterCCP"),
         }),
     }
+    Jdk8277906 {
+        id: "JDK-8277906",
+        vm: Vm::C2,
+        pass: Pass::Gvn,
+        title: "CCP leaves a long counter with too narrow a type",
+        summary: "A counter's type depends on its loop's limit, which is no input of its Phi. CCP revisits an int \
+                  counter when the limit's type widens, but not a long one, which keeps the range of the first run.",
+        kind: Kind::Fix(Fix {
+            decision: "A long counter is revisited too.",
+            url: "https://bugs.openjdk.org/browse/JDK-8277906",
+            since: Some(R17),
+            fixed_in: &[Release::exact(17, 4), Release::exact(18, 0)],
+            symptom: WrongResult,
+            confirmed: ByExample(R17),
+        }),
+    }
     Jdk8287432 {
         id: "JDK-8287432",
         vm: Vm::C2,

@@ -11,6 +11,7 @@ use tidepool_trace::StepId;
 
 use super::worklist::Worklist;
 use crate::ir::{Graph, Label, NONE, Node, Nodes, Op, ROOT, Stage, TOP};
+use crate::loops::Counted;
 use crate::types::Ty;
 use crate::{Change, Res};
 
@@ -111,13 +112,23 @@ impl Graph<'_> {
                 }
             }
             for user in distant.drain(..) {
-                list.push(user);
+                if !self.misses_its_limit(user) || self.is_cfg(node) || self.inputs(user).contains(&node) {
+                    list.push(user);
+                }
             }
         }
     }
 
+    /// Whether the node is a loop's counter that is not looked at again when the type of the limit widens.
+    fn misses_its_limit(&self, node: Node) -> bool {
+        !self.has(Change::Jdk8277906)
+            && self.is_phi(node)
+            && self.op(self.control(node)) == Op::LongCountedLoop
+            && Counted::int_or_long(self, self.control(node)).is_some_and(|counted| counted.phi == node)
+    }
+
     fn first_unsettled(&self, nodes: &[(Node, Ty)], list: &mut Worklist) -> Option<Node> {
-        for &(node, _) in nodes {
+        for &(node, _) in nodes.iter().filter(|&&(node, _)| !self.misses_its_limit(node)) {
             let value = self.value(node);
             if value != self.ty(node) && !value.within(self.ty(node), self.program) {
                 list.push(node);

@@ -117,6 +117,11 @@ impl History {
         self.courses.last().is_some_and(|course| course.end == End::Interrupted)
     }
 
+    /// Whether the program, or a test in it, ended in an exception or a crash.
+    pub fn has_failed(&self) -> bool {
+        self.courses.iter().any(|course| failure_among(&course.end, &course.mishaps).is_some())
+    }
+
     /// Whether a limit ended the run before the program did.
     pub fn is_cut_short(&self) -> bool {
         self.courses.iter().any(|course| matches!(course.end, End::Limit(_)))
@@ -258,14 +263,7 @@ impl<'p> Player<'p> {
     /// If the program failed although every compilation seems right, finds out whether one of them is to blame. Gives its
     /// number and the finding, unless one of its calls shows the fault, which then goes into `played`.
     fn look_for_culprit(self, played: &mut Played<'p>) -> Option<(usize, Finding)> {
-        let has_failed = |played: &Played| {
-            played
-                .mishaps
-                .values()
-                .chain([&played.run.end])
-                .find(|end| matches!(end, End::Uncaught(_) | End::Fault(_)))
-                .cloned()
-        };
+        let has_failed = |played: &Played| failure_among(&played.run.end, &played.mishaps);
         let is_explained = |played: &Played| played.results.iter().any(|(judged, _)| judged.finding.is_some());
         let failure = has_failed(played).filter(|_| self.effort.judges && !is_explained(played))?;
         let is_fault = matches!(failure, End::Fault(_));
@@ -278,10 +276,19 @@ impl<'p> Player<'p> {
         if is_explained(played) {
             return None;
         }
-        let installs: Vec<usize> = (1..played.results.len()).collect();
-        let first_harmful = || installs.partition_point(|&installs| has_failed(&self.play(installs, &[])).is_none());
+        // The code that was installed last is the likeliest, so it is tried first.
+        let last = played.results.len().saturating_sub(1);
+        let passes_with = |installs: &usize| has_failed(&self.play(*installs, &[])).is_none();
+        let first_harmful = || match last == 0 || passes_with(&last) {
+            true => last,
+            false => Vec::from_iter(1..last).partition_point(passes_with),
+        };
         Some((played.record.faulty.unwrap_or_else(first_harmful), wrong_run(&failure)))
     }
+}
+
+fn failure_among(end: &End, mishaps: &BTreeMap<MethodId, End>) -> Option<End> {
+    mishaps.values().chain([end]).find(|end| matches!(end, End::Uncaught(_) | End::Fault(_))).cloned()
 }
 
 /// The finding when compiled code makes a whole run end as it should not.

@@ -128,6 +128,11 @@ impl Job {
         self.shown().map(|shown| shown..shown + 1)
     }
 
+    /// About how many steps one seed of a sweep takes.
+    pub(crate) fn steps(&self) -> Result<u32, Diagnostic> {
+        self.scope()?.map(|unit| Ok(self.compile(unit, &Request::default())?.steps)).sum()
+    }
+
     pub fn compilations(&self) -> usize {
         self.history.units.len()
     }

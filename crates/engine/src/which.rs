@@ -8,12 +8,14 @@ use tidepool_protocol::{
 };
 use tidepool_trace::Signature;
 
-use crate::backend::{Order, Request};
+use crate::backend::Request;
 use crate::history::{Effort, Until};
 use crate::{Job, Session};
 
 /// How many stress seeds may be tried for a finding that is a race.
 const SEEDS: u32 = 20_000;
+/// The steps that they may take together, which is a few seconds of compiling.
+const SEEDS_STEPS: u32 = 3_000_000;
 /// The bytecodes that a brief run may go on for with nothing new to compile.
 const BRIEF_WORK: u64 = 4_000_000;
 
@@ -43,12 +45,20 @@ impl Session {
             return self.diagnose_in_rounds(reproducer);
         }
         let whole = Effort { until: Until::Failure, ..self.effort.clone() };
-        let brief = Effort { work: whole.work.min(BRIEF_WORK), ..whole.clone() };
+        let brief = self.brief_effort(reproducer);
         let diagnosis = self.with_effort(brief, |session| session.diagnose_in_rounds(reproducer))?;
         if diagnosis.finding.is_some() || !diagnosis.is_cut_short {
             return Ok(diagnosis);
         }
         self.with_effort(whole, |session| session.diagnose_in_rounds(reproducer))
+    }
+
+    /// A compilation that the reproducer names may come at any time, so that run goes to its end.
+    fn brief_effort(&self, reproducer: &Reproducer) -> Effort {
+        match reproducer.compilation {
+            Some(_) => self.effort.clone(),
+            None => Effort { until: Until::Failure, work: self.effort.work.min(BRIEF_WORK), ..self.effort.clone() },
+        }
     }
 
     /// One bug may hide another, so the program is run again with each round of fixes, until nothing known is left.
@@ -63,7 +73,8 @@ impl Session {
             let mut mended = job.reproducer.clone();
             mended.bugs.retain(|id| !cures.contains(id));
             if !cures.is_empty() && !mended.bugs.is_empty() {
-                let job = self.job(&mended)?;
+                let brief = self.brief_effort(&mended);
+                let job = self.with_effort(brief, |session| session.job(&mended))?;
                 diagnosis.is_cut_short = job.history.is_cut_short();
                 failing = finding_of(job)?;
             }
@@ -77,6 +88,7 @@ impl Session {
         let reproducer = &job.reproducer;
         let unit = job.shown().map_err(|refusal| vec![refusal])?;
         let on: Vec<Bug> = reproducer.bugs.iter().filter_map(|id| find_bug(id)).collect();
+        let is_blamed = job.history.units[unit].blame.is_some();
         let is_wrong_result = matches!(wanted.signature(), Some(Signature::WrongResult(_)));
         let compile_with = |bugs: &[&Bug], is_judged: bool| {
             let changes = Some(Changes::of(reproducer.jdk).without(bugs.iter().map(|bug| bug.change)));
@@ -91,11 +103,12 @@ impl Session {
             if let Some(&(_, fires)) = verdicts.iter().find(|&&(known, _)| graph.is_some() && known == graph) {
                 return fires;
             }
-            let fires = if job.history.units[unit].blame.is_some() {
+            let fires = if is_blamed {
                 // Such a result was wrong only in the course of the run, so it takes another run.
                 let bugs = bugs.iter().map(|bug| bug.id.to_owned()).collect();
-                let run = self.job(&Reproducer { bugs, ..job.reproducer.clone() });
-                run.is_ok_and(|run| run.first_finding().is_ok_and(|found| found.is_some()))
+                let reproducer = Reproducer { bugs, ..job.reproducer.clone() };
+                let unjudged = Effort { judges: false, ..self.effort.clone() };
+                self.with_effort(unjudged, |session| session.job(&reproducer)).is_ok_and(|run| run.history.has_failed())
             } else {
                 let judged = if is_wrong_result { compile_with(&bugs, true) } else { Some(compiled) };
                 judged.is_some_and(|it| is_alike(wanted, &Seen::of(it.judged.finding.as_ref())))
@@ -105,7 +118,14 @@ impl Session {
         };
         let mut cures: Vec<&Bug> = Vec::new();
         if !fires_with(Vec::new()) {
-            cures = on.iter().filter(|&bug| fires_with(vec![bug])).collect();
+            // Where each try is a whole run, the bugs that are known for an assert are tried only if no other fires.
+            let (likely, unlikely): (Vec<&Bug>, Vec<&Bug>) =
+                on.iter().partition(|bug| !is_blamed || !matches!(bug.symptom, Symptom::Assert(_)));
+            for group in [likely, unlikely] {
+                if cures.is_empty() {
+                    cures = group.into_iter().filter(|&bug| fires_with(vec![bug])).collect();
+                }
+            }
             // One of them may fire only because switching it on also takes out the fix of another.
             let alone = cures.clone();
             cures.retain(|bug| !alone.iter().any(|other| bug.change.hidden_by().contains(&other.change)));
@@ -127,23 +147,17 @@ impl Session {
         // A brief run that is cut short is followed by the whole one, and the seeds can wait for that.
         let is_last_run = !job.history.is_cut_short() || self.effort.work > BRIEF_WORK;
         let has_seeds_to_try = job.is_shuffled() && is_last_run;
+        let job_steps = if has_seeds_to_try { job.steps().map_err(|refusal| vec![refusal])? } else { 0 };
         let own = finding_of(job);
         if !has_seeds_to_try || !matches!(own, Ok(None)) {
             return own;
         }
-        let request =
-            SweepRequest { first: 1, last: self.seeds_worth_trying(reproducer)?, wanted: None, stop_at_first: true };
+        let last = (SEEDS_STEPS / job_steps.max(1)).clamp(1, SEEDS);
+        let request = SweepRequest { first: 1, last, wanted: None, stop_at_first: true };
         match self.sweep(reproducer, &request)?.fired.first() {
             Some(fired) => finding_of(self.job(&reproducer.with_seed(fired.seed))?),
             None => Ok(None),
         }
-    }
-
-    fn seeds_worth_trying(&mut self, reproducer: &Reproducer) -> Result<u32, Vec<Diagnostic>> {
-        /// A few seconds of compiling.
-        const STEPS: u32 = 3_000_000;
-        let steps = self.job(reproducer)?.attempt(Order::seeded(1), &Seen::Nothing).map_err(|it| vec![it])?.steps;
-        Ok((STEPS / steps.max(1)).clamp(1, SEEDS))
     }
 }
 

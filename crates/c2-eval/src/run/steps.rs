@@ -27,8 +27,8 @@ impl Activation<'_, '_> {
                 Step::ShiftLong(regs) => self.apply(regs, Op::LShift(Num::Long)),
                 Step::AddP(regs) => self.apply(regs, Op::AddP),
                 Step::Copy([to, from, _]) => self.registers[to as usize] = self.registers[from as usize],
-                Step::TestSigned(regs, outcomes) => self.combine(regs, |a, b| test(outcomes, a as i64, b as i64)),
-                Step::TestUnsigned(regs, outcomes) => self.combine(regs, |a, b| test(outcomes, a as u32, b as u32)),
+                Step::TestSigned(regs, outcomes) => self.test(regs, outcomes, |bits| bits as i64),
+                Step::TestUnsigned(regs, outcomes) => self.test(regs, outcomes, |bits| bits as u32),
                 Step::Load(at) => self.load_plainly(&plan.instructions[at as usize])?,
                 Step::Store(at) => self.store_plainly(&plan.instructions[at as usize])?,
                 Step::Other(at) => self.execute(&plan.instructions[at as usize])?,
@@ -66,18 +66,17 @@ impl Activation<'_, '_> {
 
     /// For an operation that cannot fail.
     #[inline(always)]
-    fn apply(&mut self, regs: Regs, op: Op) {
-        self.combine(regs, |a, b| compute(op, a, b, 0).unwrap_or(0));
-    }
-
-    #[inline(always)]
-    fn combine(&mut self, [result, a, b]: Regs, function: impl FnOnce(u64, u64) -> u64) {
+    fn apply(&mut self, [result, a, b]: Regs, op: Op) {
         let (a, b) = (self.registers[a as usize], self.registers[b as usize]);
-        self.registers[result as usize] = Cell { bits: function(a.bits, b.bits), flaw: a.flaw.or(b.flaw) };
+        let bits = compute(op, a.bits, b.bits, 0).unwrap_or(0);
+        self.registers[result as usize] = Cell { bits, flaw: a.flaw.or(b.flaw) };
     }
-}
 
-#[inline(always)]
-fn test<T: Ord>(outcomes: u8, a: T, b: T) -> u64 {
-    (outcomes >> (u8::from(a >= b) + u8::from(a > b)) & 1).into()
+    /// `outcomes` has a bit for each of less, equal and greater.
+    #[inline(always)]
+    fn test<T: Ord>(&mut self, [result, a, b]: Regs, outcomes: u8, number: fn(u64) -> T) {
+        let (a, b) = (self.registers[a as usize], self.registers[b as usize]);
+        let outcome = number(a.bits).cmp(&number(b.bits)) as i8 + 1;
+        self.registers[result as usize] = Cell { bits: (outcomes >> outcome & 1).into(), flaw: a.flaw.or(b.flaw) };
+    }
 }

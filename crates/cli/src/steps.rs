@@ -1,9 +1,9 @@
 //! A trace as text.
 
 use std::collections::BTreeSet;
+use std::fmt::Write;
 
 use serde::{Serialize, Serializer};
-use serde_json::{Value, json};
 use tidepool_trace::{Event, NodeId, State, StepId, Trace};
 
 use crate::console::Console;
@@ -36,22 +36,35 @@ impl Serialize for StepsAsJson<'_> {
     }
 }
 
-fn steps_as_json(trace: &Trace) -> impl Iterator<Item = Value> {
+#[derive(Serialize)]
+struct StepAsJson<'t> {
+    step: StepId,
+    phase: Option<&'t str>,
+    rule: &'t str,
+    imitates: &'t str,
+    reason: &'t str,
+    line: Option<u32>,
+    subject: Option<String>,
+    result: Option<String>,
+    changes: Vec<String>,
+}
+
+fn steps_as_json(trace: &Trace) -> impl Iterator<Item = StepAsJson<'_>> {
     let mut state = State::new(trace);
     (0..trace.steps.len() as u32).map(StepId).map(move |step| {
         let changes = advance(trace, &mut state, step);
         let (rule, details) = (trace.rule_of(step), trace.step(step));
-        json!({
-            "step": step,
-            "phase": trace.phases.get(trace.phase_of(step)).map(|phase| &phase.name),
-            "rule": rule.name,
-            "imitates": rule.imitates,
-            "reason": trace.reason_of(step),
-            "line": details.position.map(|position| position.line),
-            "subject": details.subject.map(|node| name(trace, &state, node)),
-            "result": details.result.map(|node| name(trace, &state, node)),
-            "changes": changes,
-        })
+        StepAsJson {
+            step,
+            phase: trace.phases.get(trace.phase_of(step)).map(|phase| phase.name.as_str()),
+            rule: &rule.name,
+            imitates: &rule.imitates,
+            reason: trace.reason_of(step),
+            line: details.position.map(|position| position.line),
+            subject: details.subject.map(|node| name(trace, &state, node)),
+            result: details.result.map(|node| name(trace, &state, node)),
+            changes,
+        }
     })
 }
 
@@ -83,10 +96,17 @@ fn name(trace: &Trace, state: &State, node: NodeId) -> String {
 }
 
 fn dump(trace: &Trace, state: &State, node: NodeId) -> String {
-    let number = |input: &Option<NodeId>| input.map_or("_".into(), |input| state.node(input).face.number.to_string());
-    let inputs: Vec<String> = state.node(node).inputs.iter().map(number).collect();
-    let detail = trace.text(state.node(node).face.detail).trim();
-    let line =
-        trace.nodes[node.index()].position.map_or(String::new(), |position| format!("  (line {})", position.line));
-    format!("{} === {}  {detail}", name(trace, state, node), inputs.join(" ")).trim_end().to_owned() + &line
+    let mut text = name(trace, state, node) + " ===";
+    for input in &state.node(node).inputs {
+        match input {
+            Some(input) => _ = write!(text, " {}", state.node(*input).face.number),
+            None => text += " _",
+        }
+    }
+    _ = write!(text, "  {}", trace.text(state.node(node).face.detail).trim());
+    text.truncate(text.trim_end().len());
+    if let Some(position) = trace.nodes[node.index()].position {
+        _ = write!(text, "  (line {})", position.line);
+    }
+    text
 }

@@ -19,6 +19,16 @@ pub(crate) fn roomy<T: Clone>(items: &[T]) -> Vec<T> {
     copy
 }
 
+/// A constant or the frame pointer may have thousands of users. Their list is searched a chunk at a time, with no branch
+/// within a chunk, which the host does in vector registers.
+#[inline]
+fn last_position(nodes: &[Node], node: Node) -> Option<usize> {
+    const CHUNK: usize = 32;
+    let lacks_it = |chunk: &&[Node; CHUNK]| !chunk.iter().fold(false, |found, &it| found | (it == node));
+    let skipped = nodes.as_rchunks().1.iter().rev().take_while(lacks_it).count();
+    nodes[..nodes.len() - skipped * CHUNK].iter().rposition(|&it| it == node)
+}
+
 impl Edges {
     pub fn with_room(&self) -> Edges {
         Edges(roomy(&self.0))
@@ -78,7 +88,7 @@ impl Edges {
     #[inline]
     pub fn remove(&mut self, list: &mut List, node: Node) -> bool {
         let nodes = self.get_mut(*list);
-        let Some(at) = nodes.iter().rposition(|&it| it == node) else { return false };
+        let Some(at) = last_position(nodes, node) else { return false };
         nodes[at] = nodes[nodes.len() - 1];
         list.len -= 1;
         true

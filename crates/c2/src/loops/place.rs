@@ -36,6 +36,10 @@ fn is_anchored(g: &Ir, node: Node) -> bool {
     (g.is_pinned(node) || matches!(g.op(node), Op::Con | Op::Store(_))) && g.is_cfg(g.control(node))
 }
 
+fn is_wide_phi(g: &Ir, node: Node) -> bool {
+    g.is_phi(node) && g.arity(node) > 16
+}
+
 /// Whether the node may go lower than its inputs force it to.
 fn may_sink(g: &Ir, node: Node) -> bool {
     match g.op(node) {
@@ -181,6 +185,7 @@ impl Loops<'_, '_> {
     pub(super) fn place_late(&mut self, live: &[bool], verifying: bool) -> Res<()> {
         let (mut visited, mut writers) = (NodeMap::<bool>::sized(self.g.limit()), Writers::default());
         let is_live = |node: Node| live.get(node.index()).is_none_or(|&live| live);
+        let merged_uses = self.uses_by_wide_phis(&is_live);
         let (mut roots, mut stack) = (Vec::with_capacity(self.g.live_count()), Walk::new());
         roots.push(ROOT);
         visited.insert(TOP);
@@ -192,7 +197,7 @@ impl Loops<'_, '_> {
                 let node = *node;
                 let Some(&user) = self.g.users(node).get(*next) else {
                     stack.pop();
-                    self.place(node, &is_live, &mut writers, verifying)?;
+                    self.place(node, &is_live, &merged_uses, &mut writers, verifying)?;
                     continue;
                 };
                 *next += 1;
@@ -211,10 +216,27 @@ impl Loops<'_, '_> {
         self.check_no_data_cycle()
     }
 
+    /// For each input of a wide Phi, the lowest block that dominates those uses. Asking such a Phi about one input at a
+    /// time would go through all of its slots for each.
+    fn uses_by_wide_phis(&self, is_live: &impl Fn(Node) -> bool) -> FxHashMap<Node, Node> {
+        let (g, mut lcas) = (&*self.g, FxHashMap::default());
+        for phi in g.nodes().filter(|&node| is_wide_phi(g, node) && is_live(node)) {
+            for slot in 1..g.arity(phi) {
+                let block = g.input(g.control(phi), slot);
+                if self.is_reachable(block) {
+                    let lca = lcas.entry(g.input(phi, slot)).or_insert(NONE);
+                    *lca = self.dom_lca(*lca, block);
+                }
+            }
+        }
+        lcas
+    }
+
     fn place(
         &mut self,
         node: Node,
         is_live: &impl Fn(Node) -> bool,
+        merged_uses: &FxHashMap<Node, Node>,
         writers: &mut Writers,
         verifying: bool,
     ) -> Res<()> {
@@ -227,7 +249,9 @@ impl Loops<'_, '_> {
             self.g.enqueue(node);
         }
         if !self.g.is_cfg(node) && (floats || verifying && self.ctrl(node) != ROOT) {
-            let (early, late) = (self.ctrl(node), self.lca_of_uses(node, is_live));
+            let early = self.ctrl(node);
+            let late = self.lca_of_uses(node, |user| is_live(user) && !is_wide_phi(self.g, user));
+            let late = self.dom_lca(late, merged_uses.get(&node).copied().unwrap_or(NONE));
             if late.is_none() {
                 return Ok(());
             }

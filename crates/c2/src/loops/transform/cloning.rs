@@ -9,19 +9,19 @@ use smallvec::SmallVec;
 use super::expression::{Substitution, substituted};
 use crate::ir::slot::{CONTROL, ENTRY};
 use crate::ir::{NONE, Node, Nodes, Op, Slice, TOP};
-use crate::loops::{LoopId, Loops, NodeMap};
+use crate::loops::{LoopId, Loops};
 use crate::types::Ty;
 
 /// The nodes to copy: control nodes that are entered only at the first of them, and the data nodes placed at those.
 #[derive(Default)]
 pub struct Part {
     pub nodes: Vec<Node>,
-    members: NodeMap<bool>,
+    members: FxHashSet<Node>,
 }
 
 impl Part {
     pub fn contains(&self, node: Node) -> bool {
-        self.members.get(node)
+        self.members.contains(&node)
     }
 
     pub fn insert(&mut self, node: Node) {
@@ -65,7 +65,7 @@ impl Copies {
 /// For a control node beyond the part, its highest dominator that is still beyond it: an exit, or a Region where
 /// several exits meet. Top stands for dead control.
 #[derive(Default)]
-struct Gates(NodeMap<Node>);
+struct Gates(FxHashMap<Node, Node>);
 
 /// An edge from beyond the part to one of its nodes.
 struct Crossing {
@@ -196,7 +196,7 @@ impl Loops<'_, '_> {
     fn gate(&self, place: Node, part: &Part, gates: &mut Gates) -> Node {
         let (mut at, mut path) = (place, Nodes::new());
         let gate = loop {
-            if let Some(known) = gates.0.get(at).some() {
+            if let Some(&known) = gates.0.get(&at) {
                 break known;
             }
             let above = if self.g.is_cfg(at) { self.idom(at) } else { at };
@@ -210,7 +210,7 @@ impl Loops<'_, '_> {
             at = above;
         };
         for node in path {
-            gates.0.set(node, gate);
+            gates.0.insert(node, gate);
         }
         gate
     }

@@ -1,6 +1,7 @@
 //! The Java type of each local and stack slot where a block starts. Phis take their types from these.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use tidepool_bytecode::{ClassId, Code, Constant, Kind, MethodId, Op, Program, Type};
 
@@ -17,7 +18,8 @@ pub enum Slot {
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Slots {
-    pub locals: Vec<Slot>,
+    /// Most blocks change the type of no local, and share their list.
+    pub locals: Rc<[Slot]>,
     pub stack: Vec<Slot>,
 }
 
@@ -29,8 +31,12 @@ pub fn infer(blocks: &mut [Block], program: &Program, entry: Slots, code: &Code)
         let block = &blocks[index];
         let Some(mut slots) = entries[index].clone() else { continue };
         let mut flow_to = |target: usize, slots: &Slots| {
-            let merged = entries[target].as_ref().map_or_else(|| slots.clone(), |known| known.meet(slots, program));
-            if entries[target].as_ref() != Some(&merged) {
+            let known = entries[target].as_ref();
+            if known.is_some_and(|known| Rc::ptr_eq(&known.locals, &slots.locals) && known.stack == slots.stack) {
+                return;
+            }
+            let merged = known.map_or_else(|| slots.clone(), |known| known.meet(slots, program));
+            if known != Some(&merged) {
                 entries[target] = Some(merged);
                 todo.insert(target);
             }
@@ -96,12 +102,14 @@ impl Slots {
         let receiver = (!method.flags.is_static()).then_some(Type::Class(method.class));
         receiver.iter().chain(&method.params).for_each(|&ty| arguments.push(ty));
         arguments.stack.resize(usize::from(code.max_locals), Slot::Unusable);
-        Slots { locals: arguments.stack, stack: Vec::new() }
+        Slots { locals: arguments.stack.into(), stack: Vec::new() }
     }
 
     fn meet(&self, other: &Slots, program: &Program) -> Slots {
-        let meet = |left: &[Slot], right: &[Slot]| left.iter().zip(right).map(|(a, &b)| a.meet(b, program)).collect();
-        Slots { locals: meet(&self.locals, &other.locals), stack: meet(&self.stack, &other.stack) }
+        let meet = |left: &[Slot], right: &[Slot]| -> Vec<Slot> {
+            left.iter().zip(right).map(|(a, &b)| a.meet(b, program)).collect()
+        };
+        Slots { locals: meet(&self.locals, &other.locals).into(), stack: meet(&self.stack, &other.stack) }
     }
 
     fn push(&mut self, ty: Type) {
@@ -121,7 +129,13 @@ impl Slots {
             Op::Load(kind, slot) => {
                 return self.stack.extend(&self.locals[usize::from(slot)..usize::from(slot + kind.slots())]);
             }
-            Op::Store(_, slot) => return self.locals[usize::from(slot)..][..popped.len()].copy_from_slice(&popped),
+            Op::Store(_, slot) => {
+                let slots = usize::from(slot)..usize::from(slot) + popped.len();
+                if self.locals[slots.clone()] != popped {
+                    Rc::make_mut(&mut self.locals)[slots].copy_from_slice(&popped);
+                }
+                return;
+            }
             Op::Const(Constant::Null) => return self.stack.push(Slot::Null),
             Op::Const(Constant::String(_)) => Type::STRING,
             Op::Const(Constant::Class(_)) => Type::Class(ClassId::CLASS),

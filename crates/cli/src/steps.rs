@@ -97,11 +97,10 @@ fn name(trace: &Trace, state: &State, node: NodeId) -> String {
 
 fn dump(trace: &Trace, state: &State, node: NodeId) -> String {
     let mut text = name(trace, state, node) + " ===";
+    let mut digits = itoa::Buffer::new();
     for input in &state.node(node).inputs {
-        match input {
-            Some(input) => _ = write!(text, " {}", state.node(*input).face.number),
-            None => text += " _",
-        }
+        text += " ";
+        text += input.map_or("_", |input| digits.format(state.node(input).face.number));
     }
     _ = write!(text, "  {}", trace.text(state.node(node).face.detail).trim());
     text.truncate(text.trim_end().len());

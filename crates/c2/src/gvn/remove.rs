@@ -138,7 +138,8 @@ impl Graph<'_> {
         let (mut stack, mut inputs) = (Vec::with_capacity(self.live_count()), roots);
         loop {
             for &input in inputs {
-                if !std::mem::replace(&mut marks[input.index()], true) {
+                if !marks[input.index()] {
+                    marks[input.index()] = true;
                     stack.push(input);
                 }
             }

@@ -59,6 +59,11 @@ fn has_dead_path(g: &Graph, region: Node) -> bool {
     g.can_reshape() && live_paths(g, region).count() + 1 < g.arity(region)
 }
 
+/// An empty slot is for a path that never came, which cuts nothing off.
+fn has_lost_path(g: &Graph, region: Node) -> bool {
+    g.inputs(region)[1..].iter().any(|&path| path.is_some() && g.is_dead(path))
+}
+
 fn has_phis(g: &Graph, region: Node) -> bool {
     g.user_with(region, Op::Phi).is_some()
 }
@@ -102,7 +107,7 @@ fn unreachable(g: &mut Graph, region: Node) -> Option<Node> {
     // The search is costly, so C2 makes it only where a Phi that is folded could come to feed itself.
     // A cycle with a loop node at its head dies with that node's entry, and needs no search to be found dead.
     let is_suspect = match g.has(Change::EagerUnreachableRegions) {
-        true => !g.has_loop_heads,
+        true => !g.has_loop_heads && has_lost_path(g, region),
         false => live_paths(g, region).count() == 1 && has_phis(g, region),
     };
     let cut_off = match g.op(region) {

@@ -21,6 +21,8 @@ use crate::target;
 
 /// When a run goes wrong, so many of each compilation's last calls are looked at.
 const LAST_CALLS: u64 = 3;
+/// An interpreted run that does this many times the work of a compiled one is taken to have got further.
+const MOST_SPEED_UP: u64 = 20;
 
 /// How a compilation came out.
 #[derive(Clone, Default)]
@@ -86,6 +88,8 @@ pub(crate) struct Course {
     pub end: End,
     pub output: Output,
     pub work: u64,
+    /// Whether a limit ended it, or ended the interpreted run that its failure was held against.
+    pub is_cut_short: bool,
     pub mishaps: BTreeMap<MethodId, End>,
     /// At its end.
     pub profile: Profile,
@@ -122,14 +126,14 @@ impl History {
         self.courses.iter().any(|course| failure_among(&course.end, &course.mishaps).is_some())
     }
 
-    /// Whether a limit ended the run before the program did.
     pub fn is_cut_short(&self) -> bool {
-        self.courses.iter().any(|course| matches!(course.end, End::Limit(_)))
+        self.courses.iter().any(|course| course.is_cut_short)
     }
 
     fn add(&mut self, launch: usize, player: Player) {
         let mut played = player.play(usize::MAX, &[]);
-        let blame = player.look_for_culprit(&mut played);
+        let mut is_cut_short = matches!(played.run.end, End::Limit(_));
+        let blame = player.look_for_culprit(&mut played, &mut is_cut_short);
         let Played { run, record, results, mishaps } = played;
         let Record { tasks, traps, profile, mut samples, .. } = record;
         let first = self.units.len();
@@ -157,7 +161,7 @@ impl History {
         }
         let renumbered = |trap: Trap| Trap { task: first + trap.task, tasks_before: first + trap.tasks_before, ..trap };
         self.traps.extend(traps.into_iter().map(renumbered));
-        self.courses.push(Course { end: run.end, output: run.output, work: run.work, mishaps, profile });
+        self.courses.push(Course { end: run.end, output: run.output, work: run.work, is_cut_short, mishaps, profile });
     }
 
     pub fn anchor(&self, program: &Program, position: usize) -> Chosen {
@@ -262,18 +266,26 @@ impl<'p> Player<'p> {
 
     /// If the program failed although every compilation seems right, finds out whether one of them is to blame. Gives its
     /// number and the finding, unless one of its calls shows the fault, which then goes into `played`.
-    fn look_for_culprit(self, played: &mut Played<'p>) -> Option<(usize, Finding)> {
+    fn look_for_culprit(self, played: &mut Played<'p>, is_cut_short: &mut bool) -> Option<(usize, Finding)> {
         let has_failed = |played: &Played| failure_among(&played.run.end, &played.mishaps);
         let is_explained = |played: &Played| played.results.iter().any(|(judged, _)| judged.finding.is_some());
         let failure = has_failed(played).filter(|_| self.effort.judges && !is_explained(played))?;
         let is_fault = matches!(failure, End::Fault(_));
-        if !is_fault && (played.run.is_unrepeatable || has_failed(&self.play(0, &[])).is_some()) {
-            return None;
+        let mut is_convincing = true;
+        if !is_fault {
+            let interpreted = (!played.run.is_unrepeatable).then(|| self.play(0, &[]))?;
+            if has_failed(&interpreted).is_some() {
+                return None;
+            }
+            // The interpreter needs more work than compiled code, so a limit may have stopped it short of the failure.
+            *is_cut_short |= matches!(interpreted.run.end, End::Limit(_));
+            is_convincing = !matches!(interpreted.run.end, End::Limit(_))
+                || interpreted.run.work >= played.run.work * MOST_SPEED_UP;
         }
         let last_calls: Vec<u64> =
             played.record.tasks.iter().map(|task| (task.calls + 1).saturating_sub(LAST_CALLS)).collect();
         *played = self.play(usize::MAX, &last_calls);
-        if is_explained(played) {
+        if is_explained(played) || !is_convincing {
             return None;
         }
         // The code that was installed last is the likeliest, so it is tried first.

@@ -139,11 +139,11 @@ impl Session {
         Ok(job)
     }
 
-    /// Does something with another effort, and then goes back to the run that the session had.
+    /// Does something with another effort, and then goes back to the run that the session had, if any.
     pub(crate) fn with_effort<T>(&mut self, effort: Effort, action: impl FnOnce(&mut Session) -> T) -> T {
         let mut other = Session { source: self.source.clone(), history: self.history.clone(), swept: None, effort };
         let result = action(&mut other);
-        self.source = other.source;
+        (self.source, self.history) = (other.source, self.history.take().or(other.history));
         result
     }
 

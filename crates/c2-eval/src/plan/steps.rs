@@ -3,7 +3,7 @@
 //! Every control node is a block, so most blocks hold one or two nodes. In the list they follow each other at no cost,
 //! and the commonest nodes have steps of their own.
 
-use tidepool_c2::ir::{Access, Compare, Ir, Node, Num, Op, Slice, SliceKey};
+use tidepool_c2::ir::{Access, Compare, Ir, NONE, Node, Num, Op, Slice, SliceKey};
 
 use super::{Block, Edge, Instruction, Plan, Reg};
 use crate::Rigor;
@@ -14,7 +14,7 @@ pub type Regs = [Reg; 3];
 /// A place in the list. While the list is being made, it is the number of a block.
 pub type Place = u32;
 
-/// `work` is what the blocks since the last such step count for.
+/// A step with `work` charges that to the run, for the blocks that have not been charged for yet.
 #[derive(Clone, Copy, Debug)]
 pub enum Step {
     AddInt(Regs),
@@ -112,7 +112,7 @@ impl Layout<'_> {
             Op::Cast(_) | Op::Conv(Num::Int, Num::Long) | Op::EncodeP | Op::DecodeN => Step::Copy(regs),
             Op::Cmp(_) if is_only_tested(ir, node) => return,
             Op::Bool(test) if is_only_tested(ir, ir.input(node, 1)) => {
-                let Some(cmp) = earlier.iter().rfind(|it| it.result == a) else { return };
+                let cmp = earlier.iter().rfind(|it| it.result == a).expect("a Bool is placed with its only input");
                 let outcomes = (0..3).map(|bit| u8::from(test.holds(bit - 1)) << bit).sum();
                 let regs = [result, cmp.operands[0], cmp.operands[1]];
                 match cmp.op {
@@ -172,10 +172,10 @@ impl Layout<'_> {
     }
 }
 
-/// Whether the node compares whole numbers for nothing but Bools in its own block.
+/// Whether the node compares whole numbers for nothing but Bools that have no other input, and so are in its block.
 fn is_only_tested(ir: &Ir, cmp: Node) -> bool {
     matches!(ir.op(cmp), Op::Cmp(Compare::Int | Compare::Long | Compare::Unsigned))
-        && ir.users(cmp).iter().all(|&user| ir.op(user).is_bool() && ir.control(user).is_none())
+        && ir.users(cmp).iter().all(|&user| ir.op(user).is_bool() && ir.inputs(user) == [NONE, cmp])
 }
 
 fn is_of_plain_memory(ir: &Ir, node: Node, access: Access) -> bool {

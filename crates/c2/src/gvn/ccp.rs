@@ -112,6 +112,7 @@ impl Graph<'_> {
                 }
             }
             for user in distant.drain(..) {
+                // Like any Phi, such a counter still hears of its own inputs and of the paths into its loop.
                 if !self.misses_its_limit(user) || self.is_cfg(node) || self.inputs(user).contains(&node) {
                     list.push(user);
                 }

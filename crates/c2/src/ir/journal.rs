@@ -369,6 +369,11 @@ impl<'a> Graph<'a> {
         }
     }
 
+    /// Whether `name_node` would give the node a name.
+    pub(crate) fn lacks_name(&self, node: Node) -> bool {
+        self.is_recorded() && node.is_some() && !self.is_con(node) && self.variable(node).is_none()
+    }
+
     pub(crate) fn variable(&self, node: Node) -> Option<&str> {
         let trace = self.journal.record.as_ref()?.recorder.trace();
         Some(trace.text(trace.nodes.get(NodeId::from(node.some()?).index())?.variable))

@@ -27,6 +27,9 @@ const NOT_OUTSIDE: AssertSite = AssertSite {
     condition: "!loop->is_member(get_loop(useblock))",
 };
 
+/// A Phi with more inputs than this is read once for all of them.
+const WIDE_PHI: usize = 16;
+
 /// For each state of memory, the users that may write after it or pass it on. They are sorted by the one slice that they
 /// concern, which is `None` for those that every load has to look at.
 pub type Writers = FxHashMap<Node, Vec<(Option<Slice>, Node)>>;
@@ -37,7 +40,7 @@ fn is_anchored(g: &Ir, node: Node) -> bool {
 }
 
 fn is_wide_phi(g: &Ir, node: Node) -> bool {
-    g.is_phi(node) && g.arity(node) > 16
+    g.is_phi(node) && g.arity(node) > WIDE_PHI
 }
 
 /// Whether the node may go lower than its inputs force it to.
@@ -162,10 +165,14 @@ impl Loops<'_, '_> {
             }
             let users = &*writers.entry(state).or_insert_with(|| possible_writers(g, state));
             let (general, special) = users.split_at(users.partition_point(|it| it.0.is_none()));
-            let from_own = &special[special.partition_point(|it| it.0 < Some(slice))..];
-            for &(_, user) in
-                general.iter().chain(from_own.iter().take_while(|it| it.0 == Some(slice) || slice == Slice::BOTTOM))
-            {
+            let of_slice = match slice {
+                Slice::BOTTOM => special,
+                _ => {
+                    let from = &special[special.partition_point(|it| it.0 < Some(slice))..];
+                    &from[..from.partition_point(|it| it.0 == Some(slice))]
+                }
+            };
+            for &(_, user) in general.iter().chain(of_slice) {
                 let written = if g.op(user).is_store() || g.is_phi(user) { g.slice(user) } else { written_by(g, user) };
                 if g.op(user) == Op::MergeMem {
                     states.push(user);

@@ -65,7 +65,7 @@ impl Parser<'_, '_> {
     /// Tells the trace which variable holds a value. A variable's scope begins after the store that defines it.
     pub(super) fn name_local(&mut self, slot: u16, value: Node) {
         let (code, at) = (self.active.code, self.active.instruction);
-        if self.g.is_recorded() && !self.program[self.program[self.active.method].class].is_library {
+        if self.g.lacks_name(value) && !self.program[self.program[self.active.method].class].is_library {
             let variable = code.variable_at(slot, at).or_else(|| code.variable_at(slot, at + 1));
             variable.into_iter().for_each(|variable| self.g.name_node(value, &variable.name));
         }

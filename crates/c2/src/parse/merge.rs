@@ -44,8 +44,7 @@ impl Parser<'_, '_> {
         if count <= 1 && phis != Phis::Everywhere {
             return paths.into_iter().flatten().next();
         }
-        let first = paths.iter().flatten().next()?;
-        let mut merged = first.clone();
+        let mut merged = paths.iter().flatten().next()?.clone();
         let mut junction = Junction { region: NONE, paths: &paths, phis };
         junction.region = self.g.create(Op::Region, &junction.inputs(|path| path.control));
         self.g.enqueue(junction.region);
@@ -53,11 +52,7 @@ impl Parser<'_, '_> {
         merged.io = self.phi(&junction, Op::Phi.typed(Ty::Io), false, |path| path.io);
         merged.memory = self.merge_memory(&junction);
         self.merge_values(&junction, block, &mut merged);
-        for (slot, (&value, &before)) in (0..).zip(merged.values.locals.iter().zip(&first.values.locals)) {
-            if value != before {
-                self.name_local(slot, value);
-            }
-        }
+        self.name_locals(&merged.values.locals);
         if block.is_some_and(Block::is_loop_head) && paths[0].is_none() {
             self.g.note_loop(merged.control, |_| Fact::Seen);
         }

@@ -104,11 +104,12 @@ fn unreachable(g: &mut Graph, region: Node) -> Option<Node> {
     if !has_dead_path(g, region) {
         return None;
     }
-    // The search is costly, so C2 makes it only where a Phi that is folded could come to feed itself.
-    // A cycle with a loop node at its head dies with that node's entry, and needs no search to be found dead.
-    let is_suspect = match g.has(Change::EagerUnreachableRegions) {
-        true => !g.has_loop_heads && has_lost_path(g, region),
-        false => live_paths(g, region).count() == 1 && has_phis(g, region),
+    let is_suspect = if g.has(Change::EagerUnreachableRegions) {
+        // A cycle with a loop node at its head dies with that node's entry, and needs no search to be found dead.
+        !g.has_loop_heads && has_lost_path(g, region)
+    } else {
+        // The search is costly, so C2 makes it only where a Phi that is folded could come to feed itself.
+        live_paths(g, region).count() == 1 && has_phis(g, region)
     };
     let cut_off = match g.op(region) {
         Op::Region => is_suspect && g.has_loops && !g.is_reached(region),

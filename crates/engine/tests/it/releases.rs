@@ -92,20 +92,42 @@ fn a_bug_that_another_hides_is_named_too() {
     assert_eq!(diagnosis.first_release(), Some(release("20.0.0")));
 }
 
+/// Longer than the brief run that `which` begins with.
+const BUSY: &str = "for (int i = 0; i < 3_000_000; i++) sum += i ^ sum;";
+
+fn which_under_17(test: &str, main: &str) -> tidepool_protocol::Diagnosis {
+    let source = format!("class A {{ static int sum; {test} public static void main(String[] args) {{ {main} }} }}");
+    let mut reproducer = Reproducer::new(source);
+    reproducer.flags = vec!["-XX:CompileCommand=compileonly,A::test".into(), "-XX:-TieredCompilation".into()];
+    reproducer.set_jdk(release("17.0.0"));
+    Session::default().which(&reproducer).unwrap()
+}
+
 #[test]
 fn a_bug_is_found_however_long_the_program_computes_before_or_after_it() {
-    let example = find_example("JDK-8298118").unwrap().reproducer;
-    let class = example.source.split("class ").nth(1).unwrap().split_whitespace().next().unwrap();
-    let (call, busy) = (format!("{class}.main(args);"), "for (int i = 0; i < 3_000_000; i++) sum += i ^ sum;");
-    for (body, is_cut_short) in [(format!("{call} {busy}"), true), (format!("{busy} {call}"), true), (call, false)] {
-        let first =
-            format!("public class First {{ static int sum; public static void main(String[] args) {{ {body} }} }}");
-        let source = format!("{first}\n{}", example.source.replace("public class", "class"));
-        let mut reproducer = Reproducer { source, ..example.clone() };
-        reproducer.flags.push("-XX:CompileCommand=exclude,First::main".into());
-        reproducer.set_jdk(release("17.0.1"));
-        let diagnosis = Session::default().which(&reproducer).unwrap();
-        assert_eq!((&diagnosis.fixes[..], diagnosis.is_cut_short), (&["JDK-8298118".to_owned()][..], is_cut_short));
-        assert_eq!(diagnosis.advice().contains("only its beginning"), is_cut_short);
+    let test = "static int[] more = new int[64]; static int test() { int n = 0;
+        for (int i = 3; i < 20; i++) for (long k = 1; k < i; k++) if (k > 10) n++;
+        for (int it : more) n += it; return n; }";
+    let calls = "for (int i = 0; i < 1000; i++) test();";
+    for main in [format!("{calls} {BUSY}"), format!("{BUSY} {calls}")] {
+        let diagnosis = which_under_17(test, &main);
+        assert_eq!(diagnosis.fixes, ["JDK-8277906"]);
+        assert!(diagnosis.advice().contains("only its beginning"));
     }
+    assert!(!which_under_17(test, calls).is_cut_short);
+}
+
+#[test]
+fn a_brief_run_invents_no_finding() {
+    // With no profile this fails as JDK-8356647 does. With one, the loop is seen to stop at once.
+    let test = "static int test(boolean stops) { int n = 0;
+        for (int i = Integer.MIN_VALUE; i < Integer.MAX_VALUE; i++) { n ^= i; if (stops) break; } return n; }";
+    let late = which_under_17(test, &format!("{BUSY} for (int i = 0; i < 20_000; i++) test(true);"));
+    assert_eq!(late.finding, None);
+
+    // Compiled code comes to the program's own exception within the brief run, and the interpreter does not.
+    let test = "static int test(int x) { int n = 0; for (int i = 0; i < 4; i++) n += x ^ i; return n; }";
+    let throws =
+        which_under_17(test, "for (int i = 0; i < 120_000; i++) sum += test(i); throw new IllegalStateException();");
+    assert_eq!(throws.finding, None);
 }

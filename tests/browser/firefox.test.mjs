@@ -39,6 +39,25 @@ test("Firefox shows the assert, applies the fix and reloads the link", async (t)
   }
 });
 
+test("Firefox goes on from a first visit, whether or not the page's second part has come", async (t) => {
+  const { site, browser } = await start(t);
+  for (const isHeldBack of [true, false]) {
+    const page = await (await browser.createBrowserContext()).newPage();
+    page.setDefaultTimeout(120_000);
+    await page.setViewport({ width: 1440, height: 900 });
+    await page.evaluateOnNewDocument((isHeldBack) => {
+      const { fetch } = window;
+      window.fetch = (name) => (isHeldBack && name === "ui_more.wasm" ? new Promise(() => {}) : fetch(name));
+    }, isHeldBack);
+    await page.goto(site.url);
+    await page.waitForSelector(".verdict.good");
+    if (!isHeldBack) await page.waitForFunction(() => navigator.serviceWorker.controller !== null);
+    await page.locator("button::-p-text(Trace a real bug)").click();
+    await page.waitForSelector(".verdict ::-p-text(Base pointers must match)");
+    await page.close();
+  }
+});
+
 test("Firefox keeps typed work across Back, pins and shares a tour, compares, and opens and closes a dump", async (t) => {
   const { site, browser } = await start(t);
   const page = await browser.newPage();

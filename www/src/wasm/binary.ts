@@ -64,12 +64,23 @@ export class Reader {
 
   /** Reads a count, and then that many entries. */
   list<Entry>(entry: (reader: Reader) => Entry): Entry[] {
-    return Array.from({ length: this.number() }, () => entry(this));
+    const entries = new Array<Entry>(this.number());
+    for (let at = 0; at < entries.length; at++) entries[at] = entry(this);
+    return entries;
   }
 }
 
 export const number = (value: number): number[] =>
   value < 128 ? [value] : [(value % 128) + 128, ...number(value >> 7)];
+
+/** In bytes. */
+export const LONGEST_NUMBER = 5;
+
+/** As `number`, but in place. Gives the position after the number. */
+export function writeNumber(into: Bytes, at: number, value: number): number {
+  into[at] = value < 128 ? value : (value % 128) + 128;
+  return value < 128 ? at + 1 : writeNumber(into, at + 1, value >> 7);
+}
 
 /** The instruction that pushes a value. Its operand is signed, so a high bit of 64 needs one byte more. */
 export function constant(value: number): number[] {

@@ -6,18 +6,19 @@
 import type { Bytes } from "../embedded.ts";
 import {
   type Chunk,
-  codeSection,
   customSection,
   edited,
   joined,
+  LONGEST_NUMBER,
   moduleOf,
   number,
   Opcode,
   Reader,
   Section,
   text,
+  writeNumber,
 } from "./binary.ts";
-import { fromStreams, toStreams } from "./streams.ts";
+import { Streams, toStreams } from "./streams.ts";
 
 /** What the first example needs, and then the rest. The page's second part also has the gallery. */
 export const UI_PARTS = ["ui_first.wasm", "ui_more.wasm"] as const;
@@ -43,19 +44,33 @@ export function contentOf(part: Bytes | undefined, name: string): Bytes {
   return content;
 }
 
-/** The module that these parts make, where `stubAt` gives the body of each function that none of them has. */
+/**
+ * The module that these parts make, where `stubAt` gives the body of each function that none of them has.
+ * It makes no object for each function, as thousands of them would make the browser enlarge its heap for good.
+ */
 export function assemble(parts: Bytes[], stubAt: (position: number) => Chunk = () => TRAP): Bytes {
-  const bodies: (Chunk | undefined)[] = [];
-  const unpacked = parts.map((part) => {
-    const code = fromStreams(contentOf(part, "code"));
-    const reader = new Reader(code);
-    const sizes = new Reader(contentOf(part, "sizes")).list((list) => list.number());
-    for (const [position, size] of sizes.entries()) bodies[position] = size ? reader.take(size) : bodies[position];
-    return code;
-  });
-  const code = codeSection(bodies.map((body, position) => body ?? stubAt(position)));
-  const module = edited(contentOf(parts[0], "frame"), { [Section.code]: code });
-  unpacked.forEach(release);
+  const sources = parts.map((part) => ({
+    sizes: new Reader(contentOf(part, "sizes")).list((list) => list.number()),
+    streams: new Streams(contentOf(part, "code")),
+  }));
+  const count = sources[0]?.sizes.length ?? 0;
+  const sourceOf = (position: number) => sources.find(({ sizes }) => sizes[position]);
+  const sizeOf = (position: number) => sourceOf(position)?.sizes[position] ?? stubAt(position).length;
+
+  let room = LONGEST_NUMBER;
+  for (let position = 0; position < count; position++) room += LONGEST_NUMBER + sizeOf(position);
+  const code = new Uint8Array(room);
+  let at = writeNumber(code, 0, count);
+  for (let position = 0; position < count; position++) {
+    const source = sourceOf(position);
+    const size = sizeOf(position);
+    at = writeNumber(code, at, size);
+    if (source) source.streams.read(code, at, at + size);
+    else code.set(stubAt(position), at);
+    at += size;
+  }
+  const module = edited(contentOf(parts[0], "frame"), { [Section.code]: [code.subarray(0, at)] });
+  release(code);
   return module;
 }
 

@@ -25,8 +25,9 @@ function operandOf(opcode: number): number {
 }
 
 /** The role of the next byte, at 256 times a byte's role plus its value. */
-const NEXT_ROLE = Uint8Array.from({ length: 256 * ROLES }, (_, at) => {
-  const [role, byte] = [at >> 8, at & 255];
+const NEXT_ROLE = new Uint8Array(256 * ROLES).map((_, at) => {
+  const role = at >> 8;
+  const byte = at & 255;
   if (role === OPCODE) return operandOf(byte);
   if (role === ALIGNMENT) return OFFSET;
   return byte >= 128 ? role : OPCODE;
@@ -44,19 +45,33 @@ export function toStreams(code: Bytes): Chunk[] {
   return [number(STREAMS), ...streams.map((stream) => number(stream.length)), ...streams];
 }
 
-export function fromStreams(packed: Bytes): Bytes {
-  const reader = new Reader(packed);
-  const lengths = reader.list(() => reader.number());
-  const streams = reader.rest();
-  const next = Int32Array.from(lengths, (_, stream) => lengths.slice(0, stream).reduce((sum, it) => sum + it, 0));
-  const code = new Uint8Array(streams.length);
-  for (let at = 0, role = OPCODE; at < code.length; at++) {
-    const stream = streamOf(role);
-    const from = next[stream] ?? 0;
-    const byte = streams[from] ?? 0;
-    next[stream] = from + 1;
-    code[at] = byte;
-    role = NEXT_ROLE[256 * role + byte] ?? OPCODE;
+/** Gives the code back piece by piece. */
+export class Streams {
+  readonly #bytes: Bytes;
+  /** Where each stream has its next byte. */
+  readonly #next: Int32Array;
+  #role = OPCODE;
+
+  constructor(packed: Bytes) {
+    const reader = new Reader(packed);
+    const lengths = reader.list(() => reader.number());
+    this.#bytes = reader.rest();
+    this.#next = Int32Array.from(lengths, (_, stream) => lengths.slice(0, stream).reduce((sum, it) => sum + it, 0));
   }
-  return code;
+
+  /** Fills `code` from `start` up to `end` with the next bytes. */
+  read(code: Bytes, start: number, end: number): void {
+    const bytes = this.#bytes;
+    const next = this.#next;
+    let role = this.#role;
+    for (let at = start; at < end; at++) {
+      const stream = streamOf(role);
+      const from = next[stream] ?? 0;
+      const byte = bytes[from] ?? 0;
+      next[stream] = from + 1;
+      code[at] = byte;
+      role = NEXT_ROLE[256 * role + byte] ?? OPCODE;
+    }
+    this.#role = role;
+  }
 }

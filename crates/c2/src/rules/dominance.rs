@@ -71,14 +71,15 @@ impl Ir<'_> {
     /// Whether some path leads from Start to `control` without passing `avoided`. `None` if more than `limit`
     /// control nodes would have to be looked at.
     pub fn is_reached_avoiding(&self, control: Node, avoided: Node, limit: usize) -> Option<bool> {
-        let (mut merges, mut stack) = (FxHashSet::default(), Nodes::from_elem(control, 1));
+        let (mut seen, mut stack) = (FxHashSet::default(), Nodes::from_elem(control, 1));
         for _ in 0..limit {
             let Some(at) = stack.pop() else { return Some(false) };
             match self.op(at) {
                 _ if at == avoided || self.is_dead(at) => {}
                 Op::Start { .. } => return Some(true),
+                // Both sides of a branch lead up to it, and what is above must not be walked for each.
+                op if (op.is_region() || op.is_branch()) && !seen.insert(at) => {}
                 op if !op.is_region() => stack.push(self.control(at)),
-                _ if !merges.insert(at) => {}
                 Op::Region => stack.extend(self.inputs(at).iter().skip(1).rev().copied()),
                 _ => stack.push(self.input(at, ENTRY)),
             }

@@ -3,6 +3,7 @@
 //! Every control node is a block, so most blocks hold one or two nodes. In the list they follow each other at no cost,
 //! and the commonest nodes have steps of their own.
 
+use rustc_hash::FxHashSet;
 use tidepool_c2::ir::{Access, Compare, Ir, NONE, Node, Num, Op, Slice, SliceKey};
 
 use super::{Block, Edge, Instruction, Plan, Reg};
@@ -157,8 +158,8 @@ impl Layout<'_> {
     /// slice has two of them.
     fn add_moves(&mut self, edge: &Edge, is_backward: bool) -> bool {
         let moves = edge.moves.iter().filter(|(phi, source)| phi != source);
-        let mut written = rustc_hash::FxHashSet::default();
-        let mut slices = rustc_hash::FxHashSet::default();
+        let mut written = FxHashSet::default();
+        let mut slices = FxHashSet::default();
         let is_simple = moves.clone().all(|&(phi, source)| !written.contains(&source) && written.insert(phi))
             && edge.memories.iter().all(|&(_, slice)| slices.insert(slice));
         if self.is_general || !is_simple {

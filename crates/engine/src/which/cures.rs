@@ -67,18 +67,14 @@ impl<'a> Search<'a> {
     fn fires_with(&mut self, bugs: &[Bug]) -> bool {
         let Some(compiled) = self.compile(bugs, false) else { return false };
         let is_wrong_result = matches!(self.wanted.signature(), Some(Signature::WrongResult(_)));
-        let has_code = compiled.judged.verdict() != Verdict::Assert;
-        let Some(graph) = compiled.fingerprint.filter(|_| is_wrong_result && has_code) else {
-            let judged = if is_wrong_result && has_code { self.compile(bugs, true) } else { Some(compiled) };
-            return judged.is_some_and(|it| self.is_wanted(&it));
-        };
+        if !is_wrong_result || compiled.judged.verdict() == Verdict::Assert {
+            return self.is_wanted(&compiled);
+        }
+        let Some(graph) = compiled.fingerprint else { return self.is_judged_wrong_with(bugs) };
         if let Some(&fires) = self.results.get(&graph) {
             return fires;
         }
-        let fires = match self.takes_whole_runs() {
-            true => self.run_fails_with(bugs),
-            false => self.compile(bugs, true).is_some_and(|it| self.is_wanted(&it)),
-        };
+        let fires = if self.takes_whole_runs() { self.run_fails_with(bugs) } else { self.is_judged_wrong_with(bugs) };
         self.results.insert(graph, fires);
         fires
     }
@@ -86,6 +82,10 @@ impl<'a> Search<'a> {
     fn compile(&self, bugs: &[Bug], is_judged: bool) -> Option<Compiled<'a>> {
         let changes = Some(Changes::of(self.job.reproducer.jdk).without(bugs.iter().map(|bug| bug.change)));
         self.job.compile(self.unit, &Request { changes, is_judged, is_by_hand: true, ..Request::default() }).ok()
+    }
+
+    fn is_judged_wrong_with(&self, bugs: &[Bug]) -> bool {
+        self.compile(bugs, true).is_some_and(|compiled| self.is_wanted(&compiled))
     }
 
     fn run_fails_with(&mut self, bugs: &[Bug]) -> bool {

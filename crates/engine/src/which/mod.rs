@@ -5,14 +5,12 @@
 
 mod cures;
 
-use tidepool_protocol::{Diagnosis, Diagnostic, Release, Reproducer, Seen, SweepRequest, Vm};
+use tidepool_protocol::{Diagnosis, OrRefusal, Release, Reproducer, Seen, SweepRequest, Vm};
 
 use self::cures::Search;
 use crate::backend::Request;
 use crate::history::{Effort, Until};
 use crate::{Job, Session};
-
-type OrRefusal<T> = Result<T, Vec<Diagnostic>>;
 
 /// A run, the place of the compilation in it that fails, and how.
 struct Failure {
@@ -30,7 +28,7 @@ const BRIEF_WORK: u64 = 4_000_000;
 
 impl Session {
     /// A reproducer with no bug on and no exact release is tried as the first release of each line, newest first.
-    pub fn which(&mut self, reproducer: &Reproducer) -> Result<Diagnosis, Vec<Diagnostic>> {
+    pub fn which(&mut self, reproducer: &Reproducer) -> OrRefusal<Diagnosis> {
         let reproducer = Reproducer { watches: Vec::new(), ..reproducer.clone() };
         if !reproducer.bugs.is_empty() || reproducer.jdk.is_exact() || reproducer.vm != Vm::C2 {
             return self.diagnose(&reproducer);

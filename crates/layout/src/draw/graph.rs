@@ -64,7 +64,7 @@ fn first_rows(wires: &[Wire], classes: &[String], layout: &Layout) -> Vec<i32> {
 }
 
 fn class_of(wire: &Wire, layout: &Layout, marks: &Marks) -> String {
-    let is_upward = layout.spots[wire.link.to].row <= layout.spots[wire.link.from].row;
+    let is_upward = layout.runs_upward(&wire.link);
     let mut class = ["wire ", category_name(wire.category)].concat();
     let extras = [
         wire.change.map(change_name),

@@ -138,7 +138,11 @@ impl Layout {
     /// The route without the rows above `first_row`. That of a link that runs upwards is always whole.
     pub fn route_from(&self, link: &Link, first_row: i32) -> Route {
         let (from, to) = (self.spots[link.from], self.spots[link.to]);
-        Route::new(link, from, to, self.trunks.get(&(link.net, to.row <= from.row)), first_row)
+        Route::new(link, from, to, self.trunks.get(&(link.net, self.runs_upward(link))), first_row)
+    }
+
+    pub fn runs_upward(&self, link: &Link) -> bool {
+        self.spots[link.to].row <= self.spots[link.from].row
     }
 
     fn routed(diagram: &Diagram, spots: Vec<Spot>, hints: &FxHashMap<TrunkKey, Trunk>) -> Layout {
